@@ -1,0 +1,1 @@
+"""Four MATLAB spam filters, ported so that they give Octave's bits."""

@@ -1,0 +1,1 @@
+"""Compiled helpers and caches that the mirrors call."""
