@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Reference = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="Folder of .m files. Those it lacks come from pyport's octave_ref."
+    ),
+]
+Port = Annotated[
+    str,
+    typer.Option("--port", metavar="PORT", help="The Python side: a .py file, folder or module."),
+]
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Folder of data files.")]
+Seed = Annotated[
+    int, typer.Option(metavar="N", min=0, max=2**32 - 1, help="As in rand('twister', N).")
+]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0.001, help="Wall-clock limit for each side.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Printed = Annotated[bool, typer.Option("--printed", help="Compare printed text too.")]
+Flat = Annotated[bool, typer.Option("--flat", help="Give the port rows and columns as 1-D arrays.")]
+Ulps = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=0, help="Allow N ulps and no more; 0 demands the same bits."),
+]
+Rtol = Annotated[float | None, typer.Option(metavar="X", min=0, help="Relative tolerance.")]
+Atol = Annotated[float | None, typer.Option(metavar="X", min=0, help="Absolute tolerance.")]
