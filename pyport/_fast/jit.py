@@ -1,0 +1,69 @@
+"""Compile loops with numba, which is imported only when one of them is first called."""
+
+import functools
+import os
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Compiled(Generic[P, R]):
+    """A function that compiles on first use. It may call other compiled functions by name."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        functools.update_wrapper(self, function)
+        self._function: Any = function
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        result: R = self._dispatcher(*args, **kwargs)
+        return result
+
+    @property
+    def _numba_type_(self) -> Any:
+        """Let numba see the dispatcher when compiled code calls this function."""
+        return self._dispatcher._numba_type_
+
+    @functools.cached_property
+    def _dispatcher(self) -> Any:
+        function = self._function
+        if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+            # Compiled arithmetic wraps and overflows in silence.
+            return np.errstate(all="ignore")(function)
+
+        import numba
+
+        # numba keys its cache on the function's name and own file, so it would miss an edit to a
+        # callee in another file.
+        renamed = FunctionType(
+            function.__code__,
+            function.__globals__,
+            None,
+            function.__defaults__,
+            function.__closure__,
+        )
+        sources = b"".join(Path(file).read_bytes() for file in sorted(self._source_files()))
+        renamed.__qualname__ = f"{function.__qualname__}_{zlib.crc32(sources):08x}"
+        njit = functools.partial(numba.njit, renamed, error_model="numpy", nogil=True)
+        try:
+            # Beside the source, or in the user's cache folder if the install is read-only.
+            return njit(cache=True)
+        except RuntimeError:  # neither can be written
+            return njit()
+
+    def _source_files(self) -> set[str]:
+        code = self._function.__code__
+        named = (self._function.__globals__.get(name) for name in code.co_names)
+        callees = (value for value in named if isinstance(value, Compiled) and value is not self)
+        return {code.co_filename}.union(*(callee._source_files() for callee in callees))
+
+
+def jit(function: Callable[P, R]) -> Compiled[P, R]:
+    """Compile function on first use, with IEEE arithmetic in the order written."""
+    return Compiled(function)
