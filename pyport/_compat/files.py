@@ -1,0 +1,37 @@
+"""Reading a file of bounded size, and going between bytes and text without loss."""
+
+import os
+
+import webencodings
+
+MEGABYTE = 2**20
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
+    """Return the file's bytes, or raise ValueError if it has more than `limit`."""
+    with open(path, "rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        # A pipe or a device has no size: read on until it ends or passes the limit.
+        data = file.read(size or limit + 1) if size <= limit else b""
+    if max(size, len(data)) > limit:
+        raise ValueError(f"{path} is larger than the limit of {limit // MEGABYTE:,} MB")
+    return data
+
+
+def decode(data: bytes, source: object) -> str:
+    """Decode a file as its byte order mark says, else as UTF-8, keeping bytes that are not."""
+    try:
+        text: str = webencodings.decode(data, "utf-8", errors="surrogateescape")[0]
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{source} starts as UTF-16 but is damaged: {error.reason}") from None
+    return text
+
+
+def to_chars(text: str) -> bytes:
+    """Return the bytes that Octave holds for this text."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def from_chars(chars: bytes) -> str:
+    """Return the text for Octave's bytes; `to_chars` gives them back exactly."""
+    return chars.decode("utf-8", "surrogateescape")
