@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyport._compat.data import StrPath
-from pyport._compat.files import MEGABYTE, decode, read_bytes, to_chars
+from pyport._compat.files import MEGABYTE, read_bytes, without_byte_order_mark
 from pyport._fast.digits import whole_number_table
 
 MAX_TABLE_BYTES = 512 * MEGABYTE
 MAX_TITLE_LINES = 100
 
-_NUMBER = re.compile(rb"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf|infinity|nan)", re.I)
+NUMBER = re.compile(rb"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf|infinity|nan)", re.I)
 _LINE = re.compile(rb"^ *+[^ \n].*", re.M)
 _COMMENT = re.compile(rb"[#%].*")
 _EMPTY_FIELD = re.compile(rb"(?:^|[,;]) *+[,;] *+[^ ,;\n]", re.M)
@@ -74,7 +74,7 @@ def parse_table(data: bytes, path: StrPath) -> Table:
 def plain_lines(data: bytes, path: StrPath) -> bytes:
     """Return a text file as UTF-8 with plain spaces, and one newline after each line."""
     if not data.isascii():
-        data = to_chars(decode(data, path).replace("\N{NO-BREAK SPACE}", " "))
+        data = without_byte_order_mark(data, path).replace("\N{NO-BREAK SPACE}".encode(), b" ")
     if b"\0" in data:
         _refuse(path, data, data.index(b"\0"), "a NUL byte; save the file as plain UTF-8 text")
     if b"\r" in data:
@@ -108,7 +108,7 @@ def _without_titles(text: bytes) -> bytes:
     end = 0
     for line in islice(_LINE.finditer(text), MAX_TITLE_LINES):
         fields = line[0].translate(_TO_SPACES).split(maxsplit=20)[:20]
-        numbers = [_NUMBER.fullmatch(field) is not None for field in fields]
+        numbers = [NUMBER.fullmatch(field) is not None for field in fields]
         if fields and (numbers[0] or 2 * sum(numbers) > len(fields)):
             break
         end = line.end()
@@ -120,7 +120,7 @@ def _faults(text: bytes, columns: int) -> Iterator[tuple[int, str]]:
     for line in _LINE.finditer(text):
         fields = line[0].split()
         for field in fields:
-            if not _NUMBER.fullmatch(field):
+            if not NUMBER.fullmatch(field):
                 yield line.start(), f"{field[:40].decode(errors='replace')!r} is not a number"
         if len(fields) != columns:
             yield line.start(), f"{len(fields)} values, but the first row has {columns}"

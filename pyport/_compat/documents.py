@@ -42,7 +42,7 @@ def read_labels(path: StrPath) -> NDArray[np.float64]:
         first = int(wrong.argmax())
         cause = f"the label is {labels[first, 0]:g}, but labels must be 0/1 or -1/1"
         table.refuse(first // columns, cause)
-    return (labels == 1).astype(np.float64)
+    return np.where(labels == 1, 1.0, 0.0)
 
 
 def _check_ids(table: Table, name: str, ids: NDArray[np.float64]) -> None:

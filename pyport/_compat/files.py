@@ -1,10 +1,14 @@
-"""Reading a file of bounded size, and going between bytes and text without loss."""
+"""Reading a file of bounded size, and decoding it without loss."""
 
 import os
 
 import webencodings
 
+from pyport._compat.text import to_bytes
+
 MEGABYTE = 2**20
+
+_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
@@ -27,11 +31,6 @@ def decode(data: bytes, source: object) -> str:
     return text
 
 
-def to_chars(text: str) -> bytes:
-    """Return the bytes that Octave holds for this text."""
-    return text.encode("utf-8", "surrogateescape")
-
-
-def from_chars(chars: bytes) -> str:
-    """Return the text for Octave's bytes; `to_chars` gives them back exactly."""
-    return chars.decode("utf-8", "surrogateescape")
+def without_byte_order_mark(data: bytes, source: object) -> bytes:
+    """Return text that starts with a byte order mark as plain UTF-8, and any other as it is."""
+    return to_bytes(decode(data, source)) if data.startswith(_BYTE_ORDER_MARKS) else data

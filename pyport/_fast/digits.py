@@ -1,5 +1,7 @@
 """Tables of small whole numbers, parsed by whole-array steps several times faster than loadtxt."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -42,7 +44,7 @@ def _parse(chars: NDArray[np.uint8], columns: int) -> NDArray[np.unsignedinteger
 
     # values[i] is the number that the last `width` digits up to i make, and full[i] says that
     # there are so many. Each round doubles the width.
-    values: NDArray[np.unsignedinteger] = digits * is_digit
+    values: NDArray[Any] = digits * is_digit
     full = is_digit
     for width, dtype in (1, np.uint8), (2, np.uint16), (4, np.uint32), (8, None):
         goes_on = full[width:] & is_digit[:-width]

@@ -1,0 +1,33 @@
+"""Mirror of emailFeatures.m."""
+
+import numpy as np
+
+from pyport._compat.shapes import Doubles, MatrixLike, reals
+from pyport._compat.vocabulary import VOCABULARY_SIZE
+
+
+def emailFeatures(word_indices: MatrixLike) -> Doubles:
+    """Return a 1899x1 column with 1 for each word id given. Mirrors emailFeatures.m.
+
+    >>> x = emailFeatures([1, 3, 3])
+    >>> x.shape, x[:4].ravel().tolist()
+    ((1899, 1), [1.0, 0.0, 1.0, 0.0])
+    """
+    n = VOCABULARY_SIZE
+    i = _word_ids(word_indices, n)
+    x = np.zeros((n, 1))
+    x.put(i - 1, 1)  # ids count from 1, and Python from 0
+    return x
+
+
+def _word_ids(word_indices: MatrixLike, n: int) -> np.ndarray[tuple[int], np.dtype[np.intp]]:
+    given = reals("word_indices", word_indices).ravel()
+    if given.dtype == bool:
+        raise TypeError("word_indices must hold word ids, not logical values")
+    if not given.size or (given.min() >= 1 and given.max() <= n):
+        ids = given.astype(np.intp)
+        if (ids == given).all():
+            return ids
+    wrong = given[~((given >= 1) & (given <= n) & (given == np.floor(given)))][0]
+    hint = " (ids count from 1)" if wrong == 0 else ""
+    raise ValueError(f"word_indices must be whole numbers from 1 to {n}, but has {wrong:g}{hint}")

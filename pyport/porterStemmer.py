@@ -1,0 +1,40 @@
+"""Mirror of porterStemmer.m."""
+
+from functools import lru_cache
+
+from pyport._compat.chars import chars, lower
+from pyport._compat.text import from_bytes
+from pyport._fast.nltk_porter import martin_stemmer
+from pyport._fast.word_ids import LONGEST_CACHED_WORD, changeable_ending
+
+# The original's first step cuts these 19 down to one letter, then indexes the one before it.
+_UNSTEMMABLE = (
+    {vowel + ending for vowel in "aeiou" for ending in ("ed", "eds", "ing", "ings")} | {"ies"}
+) - {"eed", "eeds"}
+
+
+def porterStemmer(inString: str | bytes) -> str:
+    """Return a word's stem, in lower case. Mirrors porterStemmer.m.
+
+    Raises ValueError for the 19 short words, such as "ies", on which the original throws.
+
+    >>> porterStemmer("says"), porterStemmer("using"), porterStemmer("Money")
+    ('sai', 'us', 'monei')
+    """
+    if type(inString) in (str, bytes) and len(inString) <= LONGEST_CACHED_WORD:
+        return _cached_stem(inString)
+    return _stem(inString)
+
+
+def _stem(inString: str | bytes) -> str:
+    word = lower(chars("inString", inString))
+    if not changeable_ending(word):
+        return from_bytes(word)
+    # Octave's letters are bytes, and Latin-1 gives NLTK one character for each.
+    letters = word.decode("latin-1")
+    if letters in _UNSTEMMABLE:
+        raise ValueError(f"inString {letters!r} has no stem: porterStemmer.m throws on it too")
+    return from_bytes(martin_stemmer()(letters).encode("latin-1"))
+
+
+_cached_stem = lru_cache(maxsize=2**17)(_stem)
