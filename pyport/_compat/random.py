@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 import numpy as np
 
-from pyport._compat.shapes import Doubles, reals, vector
+from pyport._compat.shapes import Doubles, Reals, reals, vector
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -18,12 +18,12 @@ _WORDS = 624
 @overload
 def rand() -> float: ...
 @overload
-def rand(generator: Literal["twister", "state"], /) -> Doubles: ...  # type: ignore[overload-overlap]
+def rand(generator: Literal["twister", "state"], /) -> Reals: ...
 @overload
 def rand(generator: Literal["twister", "state"], seed: ArrayLike, /) -> None: ...  # type: ignore[overload-overlap]
 @overload
 def rand(size: ArrayLike, /, *sizes: ArrayLike) -> Doubles: ...
-def rand(*args: Any) -> float | Doubles | None:
+def rand(*args: Any) -> float | Reals | None:
     """Draw uniform numbers, or seed, read or restore their stream, as Octave's rand does.
 
     rand() is a number, rand(n) is n x n, rand(m, n, ...) and rand([m, n, ...]) have that size.
@@ -43,7 +43,7 @@ def rand(*args: Any) -> float | Doubles | None:
     if generator not in ("twister", "state"):
         raise ValueError(f"rand has only the generator 'twister' (or 'state'), not {generator!r}")
     if not seed:
-        return get_state()
+        return get_state().astype(np.uint32)
     if len(seed) > 1:
         raise TypeError(f"rand({generator!r}, seed) takes one seed, not {len(seed)}")
     if isinstance(seed[0], str) and seed[0] == "reset":
@@ -54,7 +54,7 @@ def rand(*args: Any) -> float | Doubles | None:
 
 
 def get_state() -> Doubles:
-    """Return the global stream's state as rand('twister') does: 624 words and a count, 625x1."""
+    """Return the global stream's state in Octave's layout: 624 words and a count, 625x1."""
     return _octave_state(np.random.get_state(legacy=False))
 
 
@@ -74,6 +74,11 @@ def seeded_state(seed: ArrayLike) -> Doubles:
     if _is_state(words):
         return np.array(words, np.float64).reshape(-1, 1)
     return _octave_state(np.random.RandomState(words).get_state(legacy=False))
+
+
+def global_stream() -> np.random.Generator:
+    """Return a generator that compiled code can use, whose random() is rand()."""
+    return np.random.Generator(np.random.mtrand.get_bit_generator())
 
 
 def _words(seed: ArrayLike) -> list[int]:

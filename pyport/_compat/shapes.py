@@ -26,6 +26,8 @@ Flags: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
 Reals: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Matrix: TypeAlias = Reals | Sparse
 
+_DOUBLE = np.dtype(np.float64)
+
 
 def is_sparse(value: object) -> TypeGuard[Sparse]:
     """Tell whether value is SciPy sparse, without importing SciPy."""
@@ -41,6 +43,8 @@ def size_text(shape: tuple[int, ...]) -> str:
 def reals(name: str, value: MatrixLike) -> Reals:
     """Return a dense array of real numbers, in the caller's shape and dtype."""
     if type(value) is np.ndarray:
+        if value.dtype is _DOUBLE:
+            return value
         array = value
     elif is_sparse(value):
         array = value.toarray()
@@ -54,8 +58,14 @@ def reals(name: str, value: MatrixLike) -> Reals:
     return _of_real_dtype(name, array, value)
 
 
-def require_finite(name: str, array: Reals) -> None:
+def stored_values(value: Matrix) -> Reals:
+    """Return a dense array itself, or the values that a sparse one stores."""
+    return value if isinstance(value, np.ndarray) else value.data
+
+
+def require_finite(name: str, value: Matrix) -> None:
     """Refuse NaN and Inf."""
+    array = stored_values(value)
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         cause = "NaN" if np.isnan(array).any() else "Inf"
         raise ValueError(f"{name} must be finite, but contains {cause}")
@@ -63,8 +73,8 @@ def require_finite(name: str, array: Reals) -> None:
 
 def scalar(name: str, value: MatrixLike) -> float:
     """Return a finite number, given as a number or as an array of one element."""
-    if type(value) is float and math.isfinite(value):
-        return value
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
     array = reals(name, value)
     if array.size != 1:
         raise ValueError(f"{name} must be a single number, but is {size_text(array.shape)}")
@@ -105,6 +115,14 @@ def rows(*, finite: bool = True, **vectors: MatrixLike) -> list[Doubles]:
     return arrays
 
 
+def flattened(x1: MatrixLike, x2: MatrixLike) -> tuple[Doubles, Doubles]:
+    """Return a kernel's x1(:) and x2(:) as 1-D doubles of one length, which may not be finite."""
+    first, second = reals("x1", x1).ravel("F"), reals("x2", x2).ravel("F")
+    if len(first) != len(second):
+        raise ValueError(f"lengths must match, but x1 has {len(first)}, x2 has {len(second)}")
+    return first.astype(np.float64, copy=False), second.astype(np.float64, copy=False)
+
+
 def matrix(name: str, value: MatrixLike, *, finite: bool = True) -> Matrix:
     """Return a 2-D array in the caller's dtype and memory order; 1-D is one row.
 
@@ -113,7 +131,7 @@ def matrix(name: str, value: MatrixLike, *, finite: bool = True) -> Matrix:
     if is_sparse(value):
         sparse = _canonical_csr(name, value)
         if finite:
-            require_finite(name, sparse.data)
+            require_finite(name, sparse)
         return sparse
     array = reals(name, value)
     if array.ndim > 2:

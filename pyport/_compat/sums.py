@@ -12,6 +12,8 @@ import numpy as np
 
 from pyport._compat.shapes import Doubles, Reals
 
+ROUNDOFF = 2.0**-53  # the largest relative error of one operation on doubles
+
 
 @overload
 def ordered_sum(values: Reals) -> float: ...
@@ -63,6 +65,11 @@ def power(base: float | Reals, exponent: float | Reals) -> Doubles:
     """Return base .^ exponent by the C library's pow, which np.power does not always call."""
     result: Doubles = np.float_power(base, exponent)
     return result
+
+
+def square(x: Doubles) -> Doubles:
+    """Return x .^ 2. Octave multiplies an array by itself, but gives a lone number to pow."""
+    return power(x, 2.0) if x.size == 1 else x * x
 
 
 def _each(function: Callable[[float], float], x: Reals) -> Doubles:

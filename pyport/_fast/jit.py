@@ -13,13 +13,16 @@ import numpy as np
 P = ParamSpec("P")
 R = TypeVar("R")
 
+JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+
 
 class Compiled(Generic[P, R]):
     """A function that compiles on first use. It may call other compiled functions by name."""
 
-    def __init__(self, function: Callable[P, R]) -> None:
+    def __init__(self, function: Callable[P, R], **options: bool) -> None:
         functools.update_wrapper(self, function)
         self._function: Any = function
+        self._options = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True, **options}
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         result: R = self._dispatcher(*args, **kwargs)
@@ -27,13 +30,23 @@ class Compiled(Generic[P, R]):
 
     @property
     def _numba_type_(self) -> Any:
-        """Let numba see the dispatcher when compiled code calls this function."""
-        return self._dispatcher._numba_type_
+        """Let numba see a dispatcher when compiled code calls this function."""
+        return self._callee._numba_type_
+
+    @functools.cached_property
+    def _callee(self) -> Any:
+        """The version that is built into compiled callers, and cached as part of them."""
+        import numba
+
+        return numba.njit(
+            self._function, no_cpython_wrapper=True, forceinline=True, **self._options
+        )
 
     @functools.cached_property
     def _dispatcher(self) -> Any:
+        """The version that Python calls."""
         function = self._function
-        if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+        if JIT_DISABLED:
             # Compiled arithmetic wraps and overflows in silence.
             return np.errstate(all="ignore")(function)
 
@@ -50,7 +63,7 @@ class Compiled(Generic[P, R]):
         )
         sources = b"".join(Path(file).read_bytes() for file in sorted(self._source_files()))
         renamed.__qualname__ = f"{function.__qualname__}_{zlib.crc32(sources):08x}"
-        njit = functools.partial(numba.njit, renamed, error_model="numpy", nogil=True)
+        njit = functools.partial(numba.njit, renamed, **self._options)
         try:
             # Beside the source, or in the user's cache folder if the install is read-only.
             return njit(cache=True)
@@ -67,3 +80,11 @@ class Compiled(Generic[P, R]):
 def jit(function: Callable[P, R]) -> Compiled[P, R]:
     """Compile function on first use, with IEEE arithmetic in the order written."""
     return Compiled(function)
+
+
+def jit_in_place(function: Callable[P, R]) -> Compiled[P, R]:
+    """Like `jit`, for a function that neither makes nor returns an array.
+
+    It then counts no references, which otherwise costs more than a short function's own work.
+    """
+    return Compiled(function, _nrt=False)

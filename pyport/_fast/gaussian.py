@@ -1,0 +1,109 @@
+"""The Gaussian kernel in bulk, by the shortcut of svmTrain.m and svmPredict.m where it is sound.
+
+The shortcut is kernel(1, 0) .^ (|a|^2 + (|b|^2 - 2 a'b)). It fails when kernel(1, 0) rounds to 0
+or 1, or when the subtraction loses every digit; the kernel is then evaluated directly.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pyport._compat.blas import blocks
+from pyport._compat.shapes import Doubles, Matrix, dense, stored_values
+from pyport._compat.sums import ROUNDOFF, exp, ordered_sum
+from pyport._fast.jit import jit_in_place
+
+_CACHED_VALUES = 2**18  # 2 MB of doubles
+
+
+class Gaussian(NamedTuple):
+    """How to turn a squared distance into a kernel value."""
+
+    width: float  # 2 * sigma^2
+    base: float  # kernel(1, 0), or 0 to evaluate directly
+    slack: float  # bounds the rounding error of the shortcut's log(K(i, j))
+
+
+def width_of(sigma: float) -> float:
+    """Return 2 * sigma^2."""
+    if not 1e-150 <= abs(sigma) <= 1e150:
+        raise ValueError(f"sigma must be between 1e-150 and 1e150 in size, but is {sigma:g}")
+    return 2 * math.pow(sigma, 2)
+
+
+def squared_norms(X: Matrix) -> Doubles:
+    """Return sum(X.^2, 2)."""
+    X2 = np.empty(X.shape[0])
+    with np.errstate(over="ignore"):
+        for rows in blocks(X.shape, _CACHED_VALUES):
+            X2[rows] = ordered_sum(np.square(dense(X[rows])), axis=1)
+    return X2
+
+
+def plan(sigma: float, largest_norm: float, *data: Matrix) -> Gaussian:
+    """Choose between the shortcut and direct evaluation, for rows up to that squared norm."""
+    width = width_of(sigma)
+    base = exp(-1 / width)
+    if 0 < base < 1:
+        # Each of the three terms is off by at most n roundings of its size, and two more join them.
+        error = (data[0].shape[1] + 2) * ROUNDOFF * (4 * largest_norm)
+        slack = -math.log(base) * error
+        if slack <= 1:
+            return Gaussian(width, base, slack)
+        if largest_norm < 2**51 and all(map(_is_whole, data)):  # then nothing is rounded
+            return Gaussian(width, base, 0.0)
+    return Gaussian(width, 0.0, 0.0)
+
+
+@jit_in_place
+def shortcut(gaussian: Gaussian, norm_i: float, norm_j: float, product: float) -> float:
+    """Return K(i, j) from the rows' squared norms and inner product. K(j, i) rounds otherwise."""
+    return math.pow(gaussian.base, norm_i + (norm_j + -2.0 * product))
+
+
+@jit_in_place
+def direct(gaussian: Gaussian, distance: float) -> float:
+    """Return K(i, j) from the rows' squared distance."""
+    return math.exp(-distance / gaussian.width)
+
+
+def weighted_sums(sigma: float, X: Matrix, support: Doubles, weights: Doubles) -> Doubles:
+    """Return the sum over j of weights[j] * K(X[i], support[j]), for each row i."""
+    X1, X2 = squared_norms(X), squared_norms(support)
+    gaussian = plan(sigma, float(max(X1.max(initial=0), X2.max())), X, support)
+    sums = np.zeros(X.shape[0])
+    for rows in blocks((len(sums), max(support.shape)), 8 * _CACHED_VALUES):
+        block = np.asfortranarray(dense(X[rows]))
+        if gaussian.base:
+            products = np.asfortranarray(support) @ block.T
+            _add_shortcuts(gaussian, X1[rows], X2, products, weights, sums[rows])
+        else:
+            _add_direct(gaussian, block, support, weights, sums[rows])
+    return sums
+
+
+@jit_in_place
+def _add_shortcuts(
+    gaussian: Gaussian, X1: Doubles, X2: Doubles, products: Doubles, weights: Doubles, sums: Doubles
+) -> None:
+    for j in range(len(X2)):
+        for i in range(len(X1)):
+            sums[i] += weights[j] * shortcut(gaussian, X1[i], X2[j], products[j, i])
+
+
+@jit_in_place
+def _add_direct(
+    gaussian: Gaussian, X: Doubles, support: Doubles, weights: Doubles, sums: Doubles
+) -> None:
+    for j in range(len(support)):
+        for i in range(len(X)):
+            distance = 0.0
+            for k in range(X.shape[1]):
+                distance += (X[i, k] - support[j, k]) * (X[i, k] - support[j, k])
+            sums[i] += weights[j] * direct(gaussian, distance)
+
+
+def _is_whole(X: Matrix) -> bool:
+    values = stored_values(X)
+    return values.dtype.kind != "f" or bool((values == np.rint(values)).all())
