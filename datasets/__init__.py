@@ -1,0 +1,1 @@
+"""The bundled data, and the builder that makes it from folders of spam and ham."""
