@@ -32,6 +32,6 @@ else
 end
 
 pred = zeros(m, 1);
-pred(p >= 0) = 1;
+pred(1:numel(p)) = p >= 0;
 
 end

@@ -16,5 +16,5 @@ test_labels = dlmread('test-labels.txt');
 numdocs_wrong = sum(xor(output, test_labels));
 fraction_wrong = numdocs_wrong / numTestDocs;
 
-disp(['numdocs_wrong = ' num2str(numdocs_wrong)]);
-disp(['fraction_wrong = ' num2str(fraction_wrong)]);
+display(numdocs_wrong);
+display(fraction_wrong);

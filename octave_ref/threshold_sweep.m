@@ -5,7 +5,7 @@
 
 % Naive Bayes is nearly always sure of itself, so the steps are finer at the ends.
 if ~exist('thresholds', 'var')
-    thresholds = [0.001 0.01 0.1 0.3 0.5 0.7 0.9 0.99 0.999];
+    thresholds = [1e-20 1e-12 1e-6 0.001 0.1 0.5 0.9 0.999 0.999999];
 end
 
 mails = load('spamTest.mat');

@@ -2,28 +2,40 @@
 
 from pyport._compat.load import load
 from pyport._compat.random import rand
+from pyport.classifyNB import classifyNB
 from pyport.emailFeatures import emailFeatures
 from pyport.gaussianKernel import gaussianKernel
 from pyport.getVocabList import getVocabList
 from pyport.linearKernel import linearKernel
+from pyport.nbayesclassifier import nbayesclassifier
 from pyport.porterStemmer import porterStemmer
 from pyport.processEmail import processEmail
 from pyport.readFile import readFile
+from pyport.setOfWords2Vec import setOfWords2Vec
 from pyport.svmPredict import svmPredict
 from pyport.svmTrain import SvmModel, TrainingProgress, svmTrain
+from pyport.test import test
+from pyport.train import train
+from pyport.trainNB0 import trainNB0
 
 __all__ = [
     "SvmModel",
     "TrainingProgress",
+    "classifyNB",
     "emailFeatures",
     "gaussianKernel",
     "getVocabList",
     "linearKernel",
     "load",
+    "nbayesclassifier",
     "porterStemmer",
     "processEmail",
     "rand",
     "readFile",
+    "setOfWords2Vec",
     "svmPredict",
     "svmTrain",
+    "test",
+    "train",
+    "trainNB0",
 ]
