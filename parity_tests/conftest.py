@@ -1,0 +1,57 @@
+"""Options and fixtures for the whole suite."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pyport._compat.bundled import DATASETS, OCTAVE_REF
+
+# The course's vocab.txt, by which its data folder is known.
+COURSE_VOCABULARY = "b91c27547ea98c577758a5136f7b68b0c77aa0287b7e4cb5bf5912a02c417938"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--reference", type=Path, help="Folder of .m files; those it lacks come from octave_ref."
+    )
+    parser.addoption("--data", type=Path, default=DATASETS, help="Folder of data files.")
+
+
+def pytest_configure(config):
+    for option in ("reference", "data"):
+        if folder := config.getoption(option):
+            if not folder.is_dir():
+                raise pytest.UsageError(f"--{option} {folder} is not a folder")
+            setattr(config.option, option, folder.resolve())
+    os.environ["PYPORT_DATA"] = str(config.getoption("data"))
+
+
+def pytest_collection_modifyitems(config, items):
+    words = (config.getoption("data") / "vocab.txt").read_bytes().split()
+    if hashlib.sha256(b" ".join(words)).hexdigest() != COURSE_VOCABULARY:
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("course")])
+        items[:] = [item for item in items if not item.get_closest_marker("course")]
+
+
+@pytest.fixture(scope="session")
+def data_dir(pytestconfig):
+    return pytestconfig.getoption("data")
+
+
+@pytest.fixture(scope="session")
+def octave(octave, pytestconfig, data_dir):
+    """The plugin's Octave on this project's reference. Mirrors owe the exact size, class and bits."""
+    folders = filter(None, [pytestconfig.getoption("reference"), OCTAVE_REF])
+    return octave.using(*folders, data=data_dir, strict=True, ulps=0)
