@@ -15,13 +15,12 @@ from pyport._compat.sums import ROUNDOFF
 from pyport._fast.gaussian import Gaussian, direct, plan, shortcut, squared_norms
 from pyport._fast.jit import jit_in_place
 from pyport._fast.nonzeros import NO_LINES, Lines, all_products, compare_rows, rows_and_columns
-from pyport._fast.packed_bits import COUNT, Bits, all_shared_bits, pack, shared_bits
+from pyport._fast.packed_bits import COUNT, NO_BITS, Bits, all_shared_bits, pack, shared_bits
 
 CACHE_BYTES = 800_000_000
 TABLE_PRODUCTS = 2**36  # m * m * n. One BLAS call cannot be interrupted; this takes under a second.
 
 _BITS, _TABLE, _NONZEROS, _DISTANCES = range(4)
-_NO_BITS = np.empty((0, 0), np.uint64)
 _NO_GAUSSIAN = Gaussian(0.0, 0.0, 0.0)
 
 
@@ -74,6 +73,8 @@ def given_matrix(K: Doubles) -> KernelMatrix:
 @jit_in_place
 def entry(K: KernelMatrix, i: int, j: int) -> float:
     """Return K(i, j)."""
+    if K.source == _BITS and not K.gaussian.base:  # quicker than a read from a large cache
+        return float(shared_bits(K.bits, i, j))
     if K.slot_of[j] >= 0:
         return float(K.cache[K.slot_of[j], i])
     if K.source == _DISTANCES:
@@ -136,7 +137,7 @@ def _bits_if_binary(X: Matrix) -> Bits | None:
 def _products(X: Matrix, bits: Bits | None, dtype_for_bits: type[np.generic]) -> KernelMatrix:
     m, n = X.shape
     if bits is not None:
-        return _empty(_BITS, _new_cache(m, dtype_for_bits), bits.size)._replace(bits=bits)
+        return _empty(_BITS, _new_cache(m, dtype_for_bits), bits.by_row.size // 4)._replace(bits=bits)
     if 8 * m * max(m, n) > CACHE_BYTES or m * m * n > TABLE_PRODUCTS:
         return _from_nonzeros(X, _NONZEROS)
     table = upper_gram(X).T
@@ -167,7 +168,7 @@ def _empty(source: int, cache: Reals, column_cost: int) -> KernelMatrix:
         last_use=np.zeros(slots + 1, np.int64),
         column_in=np.full(slots, -1),
         source=source,
-        bits=_NO_BITS,
+        bits=NO_BITS,
         rows=NO_LINES,
         columns=NO_LINES,
         gaussian=_NO_GAUSSIAN,
