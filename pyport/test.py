@@ -72,9 +72,9 @@ def test(trained: Trained, folder: StrPath | None = None, *, verbose: bool = Fal
     if mismatch := label_surplus(counts, features_path, labels_path):
         warnings.warn(mismatch, stacklevel=2)
 
-    # Added left to right. Octave leaves the order to BLAS, which moves the last bits.
-    log_a = counts.row_sums(log(trained.prob_tokens_spam)) + log(trained.prob_spam)
-    log_b = counts.row_sums(log(trained.prob_tokens_nonspam)) + log(1 - trained.prob_spam)
+    spam, nonspam = counts.times(log(trained.prob_tokens_spam), log(trained.prob_tokens_nonspam))
+    log_a = spam + log(trained.prob_spam)
+    log_b = nonspam + log(1 - trained.prob_spam)
     output = log_a > log_b
 
     numdocs_wrong = int(np.count_nonzero(np.logical_xor(output, test_labels)))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pyport._compat.blas import BLOCK_VALUES, times_column
 from pyport._compat.dlmread import Table
 from pyport._compat.shapes import Doubles, Reals, Sparse, size_text
 
@@ -24,10 +25,21 @@ class WordCounts:
     counts: Doubles
     shape: tuple[int, int]
 
-    def row_sums(self, weights: Doubles | None = None) -> Doubles:
-        """Return sum(matrix, 2), or matrix * weights', as a column."""
-        terms = self.counts if weights is None else self.counts * weights.take(self.tokens)
-        return _add_up(self.documents, terms, self.shape[0]).reshape(-1, 1)
+    def row_sums(self) -> Doubles:
+        """Return sum(matrix, 2)."""
+        return _add_up(self.documents, self.counts, self.shape[0]).reshape(-1, 1)
+
+    def times(self, *rows: Doubles) -> list[Doubles]:
+        """Return full(matrix) * row' for each row.
+
+        BLAS picks the order of addition, so Octave's bits need its call, on the full matrix.
+        Where that is too large to be worth making, the entries are added from the left.
+        """
+        if self.shape[0] * self.shape[1] > BLOCK_VALUES:
+            terms = (self.counts * row.take(self.tokens) for row in rows)
+            return [replace(self, counts=each).row_sums() for each in terms]
+        matrix = self.full()
+        return [times_column(matrix, row.ravel()).reshape(-1, 1) for row in rows]
 
     def column_sums(self, labels: Doubles) -> tuple[Doubles, Doubles]:
         """Return sum(matrix(labels == c, :), 1) as a row, for c = 0 and for c = 1."""
@@ -52,7 +64,7 @@ class WordCounts:
                 f"a full {size_text(self.shape)} matrix is above the limit of"
                 f" {MAX_FULL_ELEMENTS:,} elements; use spmatrix"
             )
-        matrix = np.zeros(self.shape)
+        matrix = np.zeros(self.shape, order="F")
         matrix[self.documents, self.tokens] = self.counts
         return matrix
 

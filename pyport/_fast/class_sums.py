@@ -59,10 +59,11 @@ def _add_rows(examples: Reals, classes: Reals, binary: bool, sums: Doubles) -> b
 def _add_columns(columns: Reals, classes: Reals, limit: int, sums: Doubles) -> bool:
     """Add whole numbers below `limit`, where order cannot matter. Give up at any other value."""
     for j in range(columns.shape[0]):
+        column = np.ascontiguousarray(columns[j])  # seldom copies, but lets the loop use SIMD
         both = ones = np.int64(0)
         whole = True
-        for i in range(columns.shape[1]):
-            value = columns[j, i]
+        for i in range(len(column)):
+            value = column[i]
             count = np.int32(value if (value >= 0) & (value < limit) else 0)
             whole &= count == value
             both += count

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from pyport._compat.text import printable
 from pyport.cli.output import console
 
-SECONDS_BETWEEN_LINES = 5
-
 
 @contextmanager
-def progress(first: str) -> Iterator[Callable[[str], None]]:
-    """Yield a function that says how far the work is: by a spinner, or in a log by a rare line."""
+def progress(first: str, *, every: float = 5) -> Iterator[Callable[[str], None]]:
+    """Yield a function that says how far the work is.
+
+    A terminal gets a spinner. A log gets a line, if `every` seconds have passed since the last.
+    """
     if sys.stderr.isatty():
         from rich.text import Text
 
@@ -27,7 +28,7 @@ def progress(first: str) -> Iterator[Callable[[str], None]]:
         nonlocal due
         if time.monotonic() >= due:
             print(printable(message), file=sys.stderr, flush=True)
-            due = time.monotonic() + SECONDS_BETWEEN_LINES
+            due = time.monotonic() + every
 
     log(first)
     yield log

@@ -1,0 +1,78 @@
+"""`pyport demo`: the four pipelines in Octave and in Python."""
+
+import typer
+
+from pyport._compat.bundled import OCTAVE_REF
+from pyport.cli.options import Data, Json, Reference, Seed, Timeout
+from pyport.cli.output import AGREE, DIFFER, print_json, say, table
+from pyport.cli.progress import progress
+from pyport.cli.run_text import describe_data
+
+
+def demo(
+    reference: Reference = None,
+    data: Data = None,
+    seed: Seed = 1,
+    timeout: Timeout = 900,
+    json: Json = False,
+) -> None:
+    """Run the four spam filters in Octave and in Python, and compare every result."""
+    from pyport.learn.both_sides import BothSides
+    from pyport.parity import Octave, Verdict
+
+    folders = [reference, OCTAVE_REF] if reference else [OCTAVE_REF]
+    with progress("Starting Octave", every=0) as tell, Octave(*folders) as octave:
+        reports = BothSides(octave, data, seed, timeout).all(
+            lambda name: tell(f"Running {name} on both sides{_PATIENCE.get(name, '')}")
+        )
+        version = octave.version
+        names = sorted(file.stem for file in OCTAVE_REF.glob("*.m"))
+        ours = [name for name in names if octave.source(name) == OCTAVE_REF / f"{name}.m"]
+    differing = sum(report.verdict is Verdict.DIFFERS for report in reports)
+
+    if json:
+        print_json(
+            {
+                "octave_version": version,
+                "reference": str(folders[0].absolute()),
+                "from_octave_ref": ours,
+                "seed": seed,
+                "functions": [report.to_json() for report in reports],
+            }
+        )
+        raise typer.Exit(DIFFER if differing else AGREE)
+
+    say(f"Octave {version}, with the .m files in {folders[0]}")
+    if reference and ours:
+        say(f"From pyport's octave_ref: {', '.join(f'{name}.m' for name in ours)}")
+    for folder in dict.fromkeys(report.folder for report in reports if report.folder):
+        users = ", ".join(report.name for report in reports if report.folder == folder)
+        say(f"Data for {users}: {describe_data(folder)}")
+    say(f"Seed: {seed}\n")
+    table(
+        ["pipeline", "result", "verdict", "Octave", "Python"],
+        (
+            [
+                report.name,
+                "  vs  ".join(dict.fromkeys(report.results)),
+                report.verdict,
+                _duration(report.octave["seconds"]),
+                _duration(report.python["seconds"]),
+            ]
+            for report in reports
+        ),
+    )
+    for report in reports:
+        if lines := report.lines():
+            say("\n".join(["", *lines]))
+    variables = sum(len(report.findings) for report in reports)
+    outcome = f"The sides differ in {differing} of 4" if differing else "The sides agree in all 4"
+    say(f"\n{outcome} pipelines; {variables} variables compared. Times leave out start-up.")
+    raise typer.Exit(DIFFER if differing else AGREE)
+
+
+_PATIENCE = {"ex6_spam": " (Octave trains for about a minute)"}
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"

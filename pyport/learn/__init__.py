@@ -1,0 +1,1 @@
+"""Lessons, exercises, the demo and the HTML report."""
