@@ -6,6 +6,7 @@ answers and no error.
 """
 
 import os
+import warnings
 from pathlib import Path
 
 from pyport._compat.bundled import DATASETS
@@ -19,6 +20,8 @@ _BAYES_FILES = tuple(
     for kind in ("features", "labels")
 )
 _COMPANIONS = {name: files for files in (_SVM_FILES, _BAYES_FILES) for name in files}
+# The folder of the spam matrices that were loaded last.
+_matrices_folder = str(DATASETS)
 
 
 def data_folder(name: str, folder: StrPath | None = None) -> Path:
@@ -38,6 +41,14 @@ def data_file(filename: StrPath, folder: StrPath | None = None) -> str:
     return path
 
 
+def note_loaded(path: str) -> None:
+    """Remember where spam matrices came from, so that a vocabulary from elsewhere is noticed."""
+    global _matrices_folder
+    folder, name = os.path.split(path)
+    if name in _SVM_FILES:
+        _matrices_folder = os.path.realpath(folder)
+
+
 def _folder_of(name: str, folder: StrPath | None) -> str:
     # os.path, not pathlib: processEmail comes here for every mail.
     if folder is not None:
@@ -49,6 +60,13 @@ def _folder_of(name: str, folder: StrPath | None) -> str:
         return os.curdir if os.path.exists(name) else named
     if any(os.access(file, os.F_OK) for file in _COMPANIONS.get(name, (name,))):
         return os.curdir
+    if name == "vocab.txt" and _matrices_folder != str(DATASETS):
+        # Not an error: the caller may be working on two data sets side by side.
+        warnings.warn(
+            f"the bundled vocab.txt may not fit the matrices loaded from {_matrices_folder!r};"
+            " pass folder=, or set PYPORT_DATA",
+            stacklevel=4,
+        )
     return str(DATASETS)
 
 

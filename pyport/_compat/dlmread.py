@@ -22,9 +22,10 @@ MAX_TITLE_LINES = 100
 
 NUMBER = re.compile(rb"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf|infinity|nan)", re.I)
 _LINE = re.compile(rb"^ *+[^ \n].*", re.M)
-_COMMENT = re.compile(rb"[#%].*")
+_COMMENT = re.compile(rb"[#%](?<![^\s,;\"].).*")
+_SPREADSHEET_ERROR = re.compile(rb"#(?:N/A|[A-Z/0]++[!?])")
 _EMPTY_FIELD = re.compile(rb"(?:^|[,;]) *+[,;] *+[^ ,;\n]", re.M)
-_MIXED_COMMA = re.compile(rb"\d(?:,\d[^\s,;]*+(?:;|[ \t]++\d)|[; \t]\d++,\d)")
+_MIXED_COMMA = re.compile(rb"\d(?:,\d[^\s,;]*+[; \t]++\d|[; \t]\d++,\d)")
 _SEPARATORS = b'\t\v\f,;"'
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 
@@ -61,7 +62,8 @@ def parse_table(data: bytes, path: StrPath) -> Table:
     if first is None:
         raise ValueError(f"{path} has no numbers in it")
     columns = len(first[0].split())
-    values = whole_number_table(text[first.start() :], columns)
+    rows = text[first.start() :]
+    values = whole_number_table(rows.rstrip() + b"\n" if rows.endswith(b"\n\n") else rows, columns)
     if values is not None:
         return Table(values, path, True, text)
     try:
@@ -87,7 +89,7 @@ def _numbers_and_spaces(text: bytes, path: StrPath) -> bytes:
     if text.startswith(b"%%MatrixMarket"):
         _refuse(path, text, 0, "a Matrix Market file; remove its header and its line of sizes")
     if b"#" in text or b"%" in text:
-        if error := re.search(rb"#(?:N/A|[A-Z/0]+[!?])", text):
+        if error := _SPREADSHEET_ERROR.search(text):
             _refuse(path, text, error.start(), f"{error[0].decode()} is not a number")
         text = _COMMENT.sub(b"", text)
     text = _without_titles(text)
@@ -109,10 +111,15 @@ def _without_titles(text: bytes) -> bytes:
     for line in islice(_LINE.finditer(text), MAX_TITLE_LINES):
         fields = line[0].translate(_TO_SPACES).split(maxsplit=20)[:20]
         numbers = [NUMBER.fullmatch(field) is not None for field in fields]
-        if fields and (numbers[0] or 2 * sum(numbers) > len(fields)):
+        if fields and (_meant_as_value(fields[0]) or 2 * sum(numbers) > len(fields)):
             break
         end = line.end()
     return b"\n" * text.count(b"\n", 0, end) + text[end:]
+
+
+def _meant_as_value(field: bytes) -> bool:
+    missing = field.lower() in (b"na", b"n/a", b"null", b"none", b"?")
+    return missing or bool(NUMBER.fullmatch(field)) or field.decode(errors="replace").isnumeric()
 
 
 def _faults(text: bytes, columns: int) -> Iterator[tuple[int, str]]:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pyport._compat.data import StrPath, data_file
+from pyport._compat.data import StrPath, data_file, note_loaded
 from pyport._compat.dlmread import parse_table
 from pyport._compat.files import MEGABYTE, read_bytes, without_byte_order_mark
 from pyport._compat.matfile import octave_text, v4, v5
@@ -53,6 +53,7 @@ def load(filename: StrPath, *names: str, folder: StrPath | None = None) -> Any:
     for name in names:
         if name not in loaded:
             raise ValueError(f"{path} has no variable {name!r}; it has {found[:20]}")
+    note_loaded(path)
     return loaded
 
 

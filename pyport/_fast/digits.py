@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 # Small enough that the temporary arrays stay in the processor's cache.
-_BLOCK_BYTES = 2**17
+_BLOCK_BYTES = 2**16
 
 
 def whole_number_table(text: bytes, columns: int) -> NDArray[np.float64] | None:
