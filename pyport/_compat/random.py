@@ -82,8 +82,9 @@ def global_stream() -> np.random.Generator:
 
 
 def _words(seed: ArrayLike) -> list[int]:
-    """Convert as Octave's uint32 does: round halves up, saturate, NaN to 0."""
-    values = np.fmin(np.fmax(reals("seed", seed).astype(np.float64).ravel("F"), 0), 2**32 - 1)
+    """Convert as Octave does: NaN and Inf to 0, the rest saturated, with halves rounded up."""
+    values = reals("seed", seed).astype(np.float64).ravel("F")
+    values = np.where(np.isfinite(values), values, 0).clip(0, 2**32 - 1)
     if not values.size:
         raise ValueError("seed must not be empty")
     whole = np.floor(values)

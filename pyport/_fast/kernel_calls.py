@@ -5,6 +5,7 @@ the search is wrong for a kernel such as twice the Gaussian.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeAlias
 
@@ -46,7 +47,19 @@ def examples(name: str, X: Matrix) -> list[Doubles]:
 
 
 def evaluate(kernel: Kernel, a: Doubles, others: list[Doubles]) -> Doubles:
-    """Return kernel(a, b) for each b of others."""
+    """Return kernel(a, b) for each b of others.
+
+    A kernel written for NumPy expects 1-D arrays. One that fails on them gets Octave's columns.
+    """
+    try:
+        return _each(kernel, a, others)
+    except Exception:
+        with suppress(Exception):
+            return _each(kernel, a[:, None], [b[:, None] for b in others])
+        raise
+
+
+def _each(kernel: Kernel, a: Doubles, others: list[Doubles]) -> Doubles:
     return np.array([scalar("kernelFunction's result", kernel(a, b)) for b in others])
 
 
@@ -77,7 +90,7 @@ def _passes_through(kernel: Kernel, a: Doubles, b: Doubles) -> float | None:
     finally:
         watched_calls.reset(token)
     for call in calls:
-        received = np.array_equal([call.x1, call.x2], [a, b])
-        if call.sim == sim and (received or np.array_equal([call.x1, call.x2], [b, a])):
+        received = [call.x1, call.x2]
+        if call.sim == sim and any(np.array_equal(received, pair) for pair in ([a, b], [b, a])):
             return call.sigma
     return None

@@ -137,7 +137,9 @@ def _bits_if_binary(X: Matrix) -> Bits | None:
 def _products(X: Matrix, bits: Bits | None, dtype_for_bits: type[np.generic]) -> KernelMatrix:
     m, n = X.shape
     if bits is not None:
-        return _empty(_BITS, _new_cache(m, dtype_for_bits), bits.by_row.size // 4)._replace(bits=bits)
+        return _empty(_BITS, _new_cache(m, dtype_for_bits), bits.by_row.size // 4)._replace(
+            bits=bits
+        )
     if 8 * m * max(m, n) > CACHE_BYTES or m * m * n > TABLE_PRODUCTS:
         return _from_nonzeros(X, _NONZEROS)
     table = upper_gram(X).T
