@@ -10,9 +10,12 @@ Listnum = numel(vocabList);
 inputnum = numel(inputSet);
 
 wordsVec = zeros(1, Listnum);
-for i = 1:inputnum
-    j = strcmp({vocabList{:}}, inputSet{i});
-    wordsVec(j) = 1;
+for j = 1:Listnum
+    i = 1;
+    while i <= inputnum && ~strcmp(vocabList{j}, inputSet{i})
+        i = i + 1;
+    end
+    wordsVec(j) = i <= inputnum;
 end
 
 end

@@ -13,7 +13,8 @@ from pyport._compat.data import StrPath, data_file
 from pyport._compat.documents import read_labels, read_triplets
 from pyport._compat.shapes import Doubles, Flags, Sparse
 from pyport._compat.sums import log
-from pyport._compat.word_counts import WordCounts, label_surplus, word_counts
+from pyport._compat.word_counts import label_surplus, word_counts
+from pyport._fast.lazy_scores import Scores
 from pyport.train import Trained
 
 
@@ -24,23 +25,32 @@ class Scored:
     N: Doubles
     numTestDocs: int
     numTokens: int
-    log_a: Doubles
-    log_b: Doubles
     output: Flags
     test_labels: Doubles
     numdocs_wrong: int
     fraction_wrong: float
-    _counts: WordCounts = field(compare=False)
+    _log_a: Scores = field(compare=False)
+    _log_b: Scores = field(compare=False)
+
+    @property
+    def log_a(self) -> Doubles:
+        """The log probability of each document and spam."""
+        return self._log_a.values
+
+    @property
+    def log_b(self) -> Doubles:
+        """The log probability of each document and other mail."""
+        return self._log_b.values
 
     @cached_property
     def spmatrix(self) -> Sparse:
         """The word counts, documents x tokens, sparse. Made when first asked for."""
-        return self._counts.sparse()
+        return self._log_a.counts.sparse()
 
     @cached_property
     def test_matrix(self) -> Doubles:
         """The word counts, documents x tokens, dense. Made when first asked for."""
-        return self._counts.full()
+        return self._log_a.counts.full()
 
     def __repr__(self) -> str:
         return f"<Scored {self.numdocs_wrong} of {self.numTestDocs} documents wrong>"
@@ -72,10 +82,9 @@ def test(trained: Trained, folder: StrPath | None = None, *, verbose: bool = Fal
     if mismatch := label_surplus(counts, features_path, labels_path):
         warnings.warn(mismatch, stacklevel=2)
 
-    spam, nonspam = counts.times(log(trained.prob_tokens_spam), log(trained.prob_tokens_nonspam))
-    log_a = spam + log(trained.prob_spam)
-    log_b = nonspam + log(1 - trained.prob_spam)
-    output = log_a > log_b
+    log_a = Scores(counts, log(trained.prob_tokens_spam), log(trained.prob_spam))
+    log_b = Scores(counts, log(trained.prob_tokens_nonspam), log(1 - trained.prob_spam))
+    output = log_a.exceed(log_b)
 
     numdocs_wrong = int(np.count_nonzero(np.logical_xor(output, test_labels)))
     fraction_wrong = numdocs_wrong / numTestDocs
@@ -87,13 +96,12 @@ def test(trained: Trained, folder: StrPath | None = None, *, verbose: bool = Fal
         N,
         numTestDocs,
         numTokens,
-        log_a,
-        log_b,
         output,
         test_labels,
         numdocs_wrong,
         fraction_wrong,
-        counts,
+        log_a,
+        log_b,
     )
 
 

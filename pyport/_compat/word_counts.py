@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from pyport._compat.blas import BLOCK_VALUES, times_column
 from pyport._compat.dlmread import Table
 from pyport._compat.shapes import Doubles, Reals, Sparse, size_text
 
@@ -28,18 +27,6 @@ class WordCounts:
     def row_sums(self) -> Doubles:
         """Return sum(matrix, 2)."""
         return _add_up(self.documents, self.counts, self.shape[0]).reshape(-1, 1)
-
-    def times(self, *rows: Doubles) -> list[Doubles]:
-        """Return full(matrix) * row' for each row.
-
-        BLAS picks the order of addition, so Octave's bits need its call, on the full matrix.
-        Where that is too large to be worth making, the entries are added from the left.
-        """
-        if self.shape[0] * self.shape[1] > BLOCK_VALUES:
-            terms = (self.counts * row.take(self.tokens) for row in rows)
-            return [replace(self, counts=each).row_sums() for each in terms]
-        matrix = self.full()
-        return [times_column(matrix, row.ravel()).reshape(-1, 1) for row in rows]
 
     def column_sums(self, labels: Doubles) -> tuple[Doubles, Doubles]:
         """Return sum(matrix(labels == c, :), 1) as a row, for c = 0 and for c = 1."""

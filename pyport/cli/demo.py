@@ -3,8 +3,9 @@
 import typer
 
 from pyport._compat.bundled import OCTAVE_REF
+from pyport._compat.exit_status import AGREE, DIFFER
 from pyport.cli.options import Data, Json, Reference, Seed, Timeout
-from pyport.cli.output import AGREE, DIFFER, print_json, say, table
+from pyport.cli.output import print_json, say, table
 from pyport.cli.progress import progress
 from pyport.cli.run_text import describe_data
 
