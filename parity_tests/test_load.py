@@ -17,6 +17,17 @@ def file(tmp_path):
 
 
 @pytest.fixture
+def write(octave, file):
+    """Have Octave run statements that save to `file`."""
+
+    def run(code):
+        (file.parent / "write.m").write_text(f"function write(file)\n{code};\nend\n")
+        octave.using(file.parent).call("write", str(file), nargout=0)
+
+    return run
+
+
+@pytest.fixture
 def save(octave, file):
     """Have Octave save sample variables in `file`."""
     return lambda form, group: octave.using(M_FOLDER).call(
@@ -104,19 +115,22 @@ def test_mend_text_that_notepad_saved_again(octave, save, file, encoding):
 
 
 @pytest.mark.parametrize("form", ["-v6", "-v7"])
-def test_mend_logical_sparse_which_octave_misreads(octave, file, form):
-    code = f"b = sparse([true false true]); save('{form}', file, 'b')"
-    (file.parent / "write.m").write_text(f"function write(file)\n{code};\nend\n")
-    octave.using(file.parent).call("write", str(file), nargout=0)
+def test_mend_logical_sparse_which_octave_misreads(octave, write, file, form):
+    write(f"b = sparse([true false true]); save('{form}', file, 'b')")
+    assert not octave.compare(load, str(file), nargout=1).agrees
     flags = load(file)["b"]
     assert (flags.dtype, flags.toarray().tolist()) == (bool, [[True, False, True]])
 
 
-def test_a_function_handle_in_text_comes_as_its_text(octave, file):
-    code = "k = 2; global g; g = 3; m.f = @(x) x + k; m.h = @sin; save('-text', file, 'm', 'g')"
-    (file.parent / "write.m").write_text(f"function write(file)\n{code}; clear -global g\nend\n")
-    octave.using(file.parent).call("write", str(file), nargout=0)
-    assert load(file) == {"m": {"f": "@(x) x + k", "h": "@sin"}, "g": [[3]]}
+def test_a_function_handle_in_text_comes_as_its_text(write, file):
+    write("k = 2; m.f = @(x) x + k; m.h = @sin; save('-text', file, 'm', 'k')")
+    assert load(file) == {"m": {"f": "@(x) x + k", "h": "@sin"}, "k": [[2]]}
+
+
+@pytest.mark.parametrize("form", ["-text", "-v7"])
+def test_a_global_and_a_char_matrix_of_four(octave, write, file, form):
+    write(f"global g; g = 3; c = ['ab'; 'cd']; save('{form}', file, 'c', 'g'); clear -global g")
+    octave.assert_same(load, str(file), nargout=1)
 
 
 def test_an_object_is_refused_unless_it_is_left_out(file):
@@ -130,7 +144,7 @@ def test_an_object_is_refused_unless_it_is_left_out(file):
 @pytest.mark.parametrize("form", ["-binary", "-hdf5", "7.3"])
 def test_other_formats_are_refused_with_the_command_that_converts_them(save, file, form):
     if form == "7.3":
-        file.write_bytes(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+        file.write_bytes(level5(version=b"\0\2IM"))
     else:
         save(form, "plain")
     with pytest.raises(ValueError, match=r"save\('-v7', 'new\.mat', '-struct', 's'\)"):
@@ -167,7 +181,8 @@ REFUSED = {
     "cut short, or unzips": gzip.compress(TEXT + b"scalar\n1\n")[:-9],
     "deeper than the limit of 100": level5(nested(101)),
     "limit of 100": (TEXT + b"cell\n# rows: 1\n# columns: 1\n") * 102,
-    "limit of 2,048 MB": level5(compressed(struct.pack("<II", 14, 2**31 + 1))),
+    "limit of 2,048 MB": level5(compressed(struct.pack("<II", 14, 2**31 + 1) + NUMBER[8:])),
+    "2,048 MB": level5(compressed(array(6, (2**14, 2**14)))),
     "needs more": TEXT + b"diagonal matrix\n# rows: 1\n# columns: 2000000000\n1\n",
     "more than the limit": TEXT + b"range\n# base, limit, increment\n1 1e12 1\n",
     "than the limit of 2": level5(array(2, (2**30, 2**30), element(5, bytes(4)), element(1, b""))),

@@ -13,9 +13,9 @@ from pyport._compat.matfile import octave_text, v4, v5
 MAX_FILE_BYTES = 1024 * MEGABYTE
 
 _OTHER_FORMATS = {
-    b"MATLAB 7.3": "a version 7.3 (HDF5) MAT-file",
-    b"\x89HDF": "an HDF5 file",
-    b"Octave-1-": "in Octave's own binary format",
+    (124, b"\0\2IM"): "a version 7.3 (HDF5) MAT-file",
+    (0, b"\x89HDF"): "an HDF5 file",
+    (0, b"Octave-1-"): "in Octave's own binary format",
 }
 
 
@@ -72,7 +72,8 @@ def _unzipped(data: bytes, path: str) -> bytes:
         return data
     inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
     try:
-        data = inflater.decompress(data, MAX_FILE_BYTES)
+        if int.from_bytes(data[-4:], "little") <= MAX_FILE_BYTES:  # the size that it claims
+            data = inflater.decompress(data, MAX_FILE_BYTES)
     except zlib.error as error:
         raise ValueError(f"cannot load {path}: it is damaged: {error}") from None
     if not inflater.eof:
@@ -83,8 +84,8 @@ def _unzipped(data: bytes, path: str) -> bytes:
 
 def _variables(data: bytes, path: str) -> Iterator[tuple[str, Callable[[], Any]]] | None:
     """Choose the reader by the file's first bytes. None means a table of bare numbers."""
-    for start, form in _OTHER_FORMATS.items():
-        if data.startswith(start):
+    for (offset, mark), form in _OTHER_FORMATS.items():
+        if data.startswith(mark, offset):
             raise ValueError(
                 f"{path} is {form}, which load does not read. Convert it in the program that"
                 " saved it: s = load('old.mat'); save('-v7', 'new.mat', '-struct', 's')"

@@ -38,6 +38,8 @@ _STORED_AS = {
 }
 _CELL, _STRUCT, _CHAR, _SPARSE, _OPAQUE = 1, 2, 4, 5, 17
 _NUMERIC = dict(enumerate(["f8", "f4", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"], start=6))
+_BLANK = 0  # an empty cell or field may have no header at all
+_HEAD_BYTES = 1024
 _LOGICAL_FLAG, _COMPLEX_FLAG = 0x200, 0x800
 
 
@@ -62,19 +64,46 @@ class _Elements:
         values.check_depth(depth)
         self._budget.spend(ITEM_BYTES)
         kind, body = self._next()
-        if kind == _COMPRESSED:
-            kind, body = self._inflate(body)
+        if kind != _COMPRESSED:
+            parts = self._inside(kind, body)
+            name, flags, shape = parts._header()
+            return name, partial(parts._value, flags, shape, depth)
+
+        # Inflate only the header until the value is wanted, and known to be within the limit.
+        head = _inflate(body[: 2 * _HEAD_BYTES], _HEAD_BYTES)[0]
+        kind, size = self._tag(head)
+        name, flags, shape = self._inside(kind, head[8:])._header()
+
+        def read() -> Any:
+            self._budget.spend(size)
+            if flags & 0xFF in _NUMERIC and not flags & _LOGICAL_FLAG:
+                self._budget.require(math.prod(shape) * int(_NUMERIC[flags & 0xFF][1]))
+            data, whole = _inflate(body, size + 16)
+            if not whole:  # only the end of the stream has the checksum
+                raise ValueError("it is damaged or cut short")
+            # Not cut to `size`, which Octave overstates for small char matrices.
+            parts = self._inside(kind, data[8:])
+            return parts._value(*parts._header()[1:], depth)
+
+        return name, read
+
+    def _inside(self, kind: int, body: memoryview) -> "_Elements":
         if kind != _MATRIX:
             raise ValueError("it is damaged: something else is where an array should be")
-        if not body:
-            return "", partial(np.zeros, (0, 0))
-        parts = _Elements(body, self._order, self._budget)
-        flags = parts._integers(most=2)[0]
+        return _Elements(body, self._order, self._budget)
+
+    def _header(self) -> tuple[str, int, Shape]:
+        """Read an array's name, its class and flags, and its size."""
+        if not self.rest:
+            return "", _BLANK, ()
+        flags = self._integers(most=2)[0]
         has_size = flags & 0xFF != _OPAQUE
-        shape = values.checked_shape(parts._integers(values.MAX_DIMENSIONS)) if has_size else ()
-        return from_bytes(bytes(parts._next()[1])), partial(parts._value, flags, shape, depth)
+        shape = values.checked_shape(self._integers(values.MAX_DIMENSIONS)) if has_size else ()
+        return from_bytes(bytes(self._next()[1])), flags, shape
 
     def _value(self, flags: int, shape: Shape, depth: int) -> Any:
+        if flags == _BLANK and not shape:
+            return np.zeros((0, 0))
         array_class = flags & 0xFF
         # Octave writes a logical sparse matrix with the class of a full one.
         if array_class == _SPARSE or (flags & _LOGICAL_FLAG and self._has_second_element()):
@@ -172,20 +201,16 @@ class _Elements:
         self.rest = self.rest[stop if kind == _COMPRESSED else stop + -stop % 8 :]
         return kind, body
 
-    def _tag(self, data: bytes | memoryview) -> tuple[int, int]:
+    def _tag(self, data: memoryview) -> tuple[int, int]:
         if len(data) < 8:
             raise ValueError("it is damaged or cut short")
         return struct.unpack_from(self._order + "II", data)
 
-    def _inflate(self, packed: memoryview) -> tuple[int, memoryview]:
-        try:
-            kind, size = self._tag(zlib.decompressobj().decompress(packed[:4096], 8))
-            self._budget.spend(size)
-            inflater = zlib.decompressobj()
-            data = inflater.decompress(packed, size + 16)
-        except zlib.error as error:
-            raise ValueError(f"it is damaged: {error}") from None
-        if not inflater.eof:  # only the end of the stream has the checksum
-            raise ValueError("it is damaged or cut short")
-        # Not cut to `size`, which Octave overstates for small char matrices.
-        return kind, memoryview(data)[8:]
+
+def _inflate(packed: memoryview, most: int) -> tuple[memoryview, bool]:
+    """Return up to `most` bytes, and whether they are all."""
+    inflater = zlib.decompressobj()
+    try:
+        return memoryview(inflater.decompress(packed, most)), inflater.eof
+    except zlib.error as error:
+        raise ValueError(f"it is damaged: {error}") from None

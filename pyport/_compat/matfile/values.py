@@ -26,8 +26,11 @@ class Budget:
         self._left = MAX_LOADED_BYTES
 
     def spend(self, size: int) -> None:
+        self.require(size)
         self._left -= size
-        if self._left < 0:
+
+    def require(self, size: int) -> None:
+        if size > self._left:
             raise ValueError(f"it needs more than the limit of {MAX_LOADED_BYTES // MEGABYTE:,} MB")
 
 
