@@ -89,6 +89,13 @@ def test_refuse(own, text, cause):
         getVocabList()
 
 
+def test_refuse_ids_that_octave_ignores(octave, own, tmp_path):
+    own("0 aa\n5 ab\n")
+    assert octave.using(data=tmp_path).call("getVocabList")[:2] == ["aa", "ab"]
+    with pytest.raises(ValueError, match="zero-based"):
+        getVocabList()
+
+
 def test_refuse_a_missing_file(octave, own, tmp_path):
     octave.using(data=tmp_path).assert_same(getVocabList, raises=True)
 

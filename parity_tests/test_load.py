@@ -112,6 +112,8 @@ def test_mend_text_that_notepad_saved_again(octave, save, file, encoding):
     again = file.with_name("again.mat")
     again.write_bytes(file.read_bytes().decode().replace("\n", "\r\n").encode(encoding))
     octave.assert_same(lambda _: load(again), str(file), name="load", nargout=1)
+    if encoding == "utf-16":
+        assert not octave.compare(load, str(again), nargout=1).agrees
 
 
 @pytest.mark.parametrize("form", ["-v6", "-v7"])
@@ -142,11 +144,12 @@ def test_an_object_is_refused_unless_it_is_left_out(file):
 
 
 @pytest.mark.parametrize("form", ["-binary", "-hdf5", "7.3"])
-def test_other_formats_are_refused_with_the_command_that_converts_them(save, file, form):
+def test_refuse_other_formats_with_the_command_that_converts_them(octave, save, file, form):
     if form == "7.3":
         file.write_bytes(level5(version=b"\0\2IM"))
     else:
         save(form, "plain")
+        assert octave.call("load", str(file), "scalar") == {"scalar": 443}
     with pytest.raises(ValueError, match=r"save\('-v7', 'new\.mat', '-struct', 's'\)"):
         load(file)
 

@@ -53,6 +53,19 @@ def test_forms_that_people_save(saved, text, encoding):
     assert read_triplets(saved(text, encoding)).values.tolist() == ROWS
 
 
+@pytest.mark.parametrize("text", [written("{},{},{}\n"), "d t c\n" + written("{} {} {}\n")])
+def test_mend_forms_that_the_scripts_call_of_dlmread_misreads(octave, saved, text):
+    assert octave.call("dlmread", str(saved(text)), " ").tolist() != ROWS
+    assert dlmread(saved(text)).tolist() == ROWS
+
+
+@pytest.mark.parametrize("text", ["1,2,3\n4,,6\n", "1,2,3\n4,x,6\n", "1,2,3\n4\n"])
+def test_refuse_what_octave_reads_as_zero(octave, saved, text):
+    assert octave.call("dlmread", str(saved(text)))[1, 1] == 0
+    with pytest.raises(ValueError, match="line 2"):
+        dlmread(saved(text))
+
+
 @pytest.mark.parametrize(
     "text", ["0\n1\n1\n", "0 1 1", "0,1,1\n", "spam?\n0.0\n1.0\n1e0", "-1;1;1", "-1\n+1\n+1\n"]
 )
