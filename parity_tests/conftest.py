@@ -52,6 +52,6 @@ def data_dir(pytestconfig):
 
 @pytest.fixture(scope="session")
 def octave(octave, pytestconfig, data_dir):
-    """The plugin's Octave on this project's reference. Mirrors owe the exact size, class and bits."""
+    """The plugin's Octave on our reference. Mirrors owe the exact size, class and bits."""
     folders = filter(None, [pytestconfig.getoption("reference"), OCTAVE_REF])
     return octave.using(*folders, data=data_dir, strict=True, ulps=0)

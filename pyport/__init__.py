@@ -18,6 +18,9 @@ from pyport.test import test
 from pyport.train import train
 from pyport.trainNB0 import trainNB0
 
+# For the harness: the mirrors owe Octave's exact size, class and bits, and refuse senseless input.
+PARITY = {"*": {"strict": True, "ulps": 0, "refuses": True}}
+
 __all__ = [
     "SvmModel",
     "TrainingProgress",

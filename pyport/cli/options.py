@@ -5,6 +5,10 @@ from typing import Annotated
 
 import typer
 
+Expression = Annotated[
+    str,
+    typer.Argument(metavar="EXPR", help='An Octave call, such as "linearKernel([1 2], [3 4])".'),
+]
 Reference = Annotated[
     Path | None,
     typer.Option(

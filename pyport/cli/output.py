@@ -7,12 +7,11 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, NoReturn
 
+from pyport._compat.exit_status import COULD_NOT_RUN
 from pyport._compat.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-AGREE, DIFFER, COULD_NOT_RUN = 0, 1, 2
 
 _STYLES = {
     "identical": "green",

@@ -32,12 +32,7 @@ class Arguments:
     ) -> None:
         self._signature, self._rules = signature, rules
         self._ranks = dict(enumerate(ranks))
-        try:
-            self.parameters = dict(inspect.signature(function).parameters)
-        except ValueError:  # Some built-in functions have no signature.
-            self.parameters = {}
-        hints = (str(parameter.annotation) for parameter in self.parameters.values())
-        self._hints = dict(enumerate(_OPTIONAL.sub("", hint) for hint in hints))
+        self._hints = dict(enumerate(hints_of(function)))
 
     def convert(self, args: Sequence[Value], handles: Handles, *, as_arrays: bool) -> list[Any]:
         return [self._convert(k, arg, handles, as_arrays) for k, arg in enumerate(args)]
@@ -59,6 +54,18 @@ class Arguments:
             if (is_index or hint == "int") and is_whole(np.asarray(natural)):
                 return int(natural)
         return to_bytes(natural) if hint == "bytes" and isinstance(natural, str) else natural
+
+
+def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except ValueError:  # Some built-in functions have no signature.
+        return []
+
+
+def hints_of(function: Callable[..., Any]) -> list[str]:
+    """Return each parameter's annotation as text, without any `| None`."""
+    return [_OPTIONAL.sub("", str(parameter.annotation)) for parameter in parameters_of(function)]
 
 
 def ranks_of(calls: Sequence[Sequence[Value]]) -> list[int]:

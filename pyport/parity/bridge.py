@@ -80,6 +80,7 @@ class Bridge:
     def run(
         self,
         stage: Stage,
+        front: Sequence[Path],
         name: str,
         cases: Sequence[Case],
         timeout: float,
@@ -100,7 +101,9 @@ class Bridge:
                 batch = _Batch(stage, printed)
                 process = self.process()
                 try:
-                    process.send(self._request(stage, name, [cases[k] for k in todo], singly))
+                    process.send(
+                        self._request(stage, front, name, [cases[k] for k in todo], singly)
+                    )
                     batch.follow(process, timeout)
                 except _Abandoned as reason:
                     self._abandon()
@@ -120,9 +123,9 @@ class Bridge:
         return [outcomes[k] for k in range(len(cases))]
 
     def _request(
-        self, stage: Stage, name: str, cases: Sequence[Case], singly: bool
+        self, stage: Stage, front: Sequence[Path], name: str, cases: Sequence[Case], singly: bool
     ) -> dict[str, Value]:
-        path = [*stage.search_path(name), self.scratch / "stand-ins"]
+        path = [*front, self.scratch / "stand-ins"]
         fresh, self._path = path != self._path, path
         if fresh:
             _unshadow(self.process().box / "m" / "private", stage)
@@ -174,7 +177,7 @@ class _Batch:
         singular = "singular-matrix" in text_of(reply["warning"])
         for out, state in results.T:
             outcome = read_outcome(out, self._stage)
-            outcome.state = state.ravel() if state.size else None
+            outcome.state = state.ravel().astype(float) if state.size else None
             outcome.seconds, outcome.unshared, outcome.singular = seconds, unshared, singular
             if self._printed:
                 outcome.printed = from_bytes(bytes(self.texts[len(self.outcomes)]))
@@ -187,10 +190,14 @@ def read_outcome(out: Any, stage: Stage) -> Outcome:
         return Outcome(failure=read_failure(out, stage))
     outputs = tuple(out.flat)
     for position, value in enumerate(outputs, 1):
-        if isinstance(value, Opaque) and value.description == "unassigned output":
+        if is_unassigned(value):
             message = f"output {position} is undefined"
             return Outcome(failure=Failure(Trouble.RAISED, message, "Octave:undefined-function"))
     return Outcome(outputs)
+
+
+def is_unassigned(value: Value) -> bool:
+    return isinstance(value, Opaque) and value.description == "unassigned output"
 
 
 @cache

@@ -40,7 +40,7 @@ def _cannot_call(function: Callable[..., Any], handle: Handle) -> Value:
 
 @dataclass(frozen=True)
 class Reading:
-    """`strict` holds arrays to the exact size and class. `match_handle` reads returned functions."""
+    """`strict` holds arrays to the exact size and class. `match_handle` reads functions."""
 
     strict: bool = False
     match_handle: Callable[[Callable[..., Any], Handle], Value] = _cannot_call

@@ -9,9 +9,9 @@ import numpy as np
 
 from pyport.parity.difference import Difference, Findings
 from pyport.parity.explain import Cause, explain
+from pyport.parity.literal import brief
 from pyport.parity.msource import Signature
 from pyport.parity.outcome import Call, Failure, Outcome, Trouble
-from pyport.parity.literal import brief
 from pyport.parity.rules import Rules
 from pyport.parity.stream import draws_between
 from pyport.parity.values import Opaque, char, leaves
@@ -86,7 +86,7 @@ class Comparison:
 
     def _compare_failures(self) -> None:
         expected, got = self.call.expected, self.got
-        if got.failure and got.failure.kind is Trouble.FAULT:
+        if got.is_fault:
             self._differ("error", "Python gave no answer", _told(expected), _told(got))
         elif not (expected.failure and got.failure):
             side = "Octave" if expected.failure else "Python"

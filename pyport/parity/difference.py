@@ -66,8 +66,7 @@ class Findings:
                 self.differences.append(Difference(place, *mismatch, a, b))
             elif isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
                 if a.dtype != b.dtype or a.tobytes() != b.tobytes():
-                    moved = None if noise is None else noise.get(place, np.zeros(a.shape))
-                    self._add_gap(place, a, b, measure(a, b, rules, moved))
+                    self._add_gap(place, a, b, measure(a, b, rules, (noise or {}).get(place)))
             elif isinstance(a, Sparse) and isinstance(b, Sparse):
                 self._add_sparse(place, a, b, rules)
 
@@ -177,6 +176,7 @@ def _count(path: str, gap: Gap, size: int, at: tuple[Any, ...]) -> str:
 
 
 def _excerpt(row: Array, at: int) -> str:
+    at = int(at)
     start = max(at - 25, 0)
     return "..." * (start > 0) + repr(text_of(row[start : at + 35])) + "..." * (at + 35 < row.size)
 

@@ -79,7 +79,7 @@ class Handles:
         return function
 
     def _forwarder(self, handle: Handle) -> Function | None:
-        """Translate `@(a, b) f(a, b, c, 2)`, the usual way to fix some of a function's arguments."""
+        """Translate `@(a, b) f(a, b, c, 2)`, the usual way to fix some arguments."""
         match = _FORWARDING.fullmatch(handle.text)
         if not match:
             return None

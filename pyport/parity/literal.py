@@ -51,7 +51,8 @@ def literal(value: Value) -> str:
             return f"sparse({_join(part[None] for part in triplets)}, {_sizes(value.shape)})"
         case Map() if value.entries:
             keys = cell(char(k) if isinstance(k, str) else double(k) for k in value.entries)
-            return f"containers.Map({_join([keys, cell(value.entries.values())])}, 'UniformValues', false)"
+            both = _join([keys, cell(value.entries.values())])
+            return f"containers.Map({both}, 'UniformValues', false)"
         case Map():
             return "containers.Map()"
         case Handle() if value.workspace:

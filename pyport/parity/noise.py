@@ -1,18 +1,20 @@
-"""Measuring how much of Octave's answer is rounding noise, by asking it again with nudged arguments.
+"""Measuring the rounding noise in Octave's answer, by asking again with nudged arguments.
 
 A fixed absolute tolerance cannot tell a sum that cancels to 1e-17 from a true answer of 1e-17.
 This can: it is a finite-difference condition number for each element. The nudge is millions of
 ulps and the response is scaled down to one, so a jump (a tie, a half) excuses next to nothing.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 import numpy as np
 
 from pyport.parity.difference import pairs
 from pyport.parity.msource import Signature
-from pyport.parity.outcome import Call, Case, Outcome, Trouble
+from pyport.parity.outcome import Call, Case, Outcome
 from pyport.parity.values import Array, Sparse, Value, is_whole, leaves, map_arrays
 
 _NUDGE = {"d": 2.0**-30, "f": 2.0**-11}
@@ -24,7 +26,7 @@ Run = Callable[[Sequence[Case], float], list[Outcome]]
 
 
 class NoiseMeter:
-    """Fills in `Outcome.noise` for the calls of one function."""
+    """Fills in `Outcome.noise`: how far one ulp in the arguments moves each output element."""
 
     def __init__(self, signature: Signature, run: Run) -> None:
         self._signature = signature
@@ -32,10 +34,8 @@ class NoiseMeter:
         self._hangs: set[int] = set()  # A count nudged off a whole number may loop for ever.
 
     def measure(self, calls: Sequence[Call]) -> None:
-        calls = [call for call in calls if call.expected.noise is None]
-        for call in calls:
-            call.expected.noise = {}
-        calls = [call for call in calls if _is_worth_measuring(call)]
+        calls = [call for call in calls if call.expected.noise is None and _is_measurable(call)]
+        nudged: dict[Call, list[Outcome]] = defaultdict(list)
         generator = np.random.default_rng(0)
         for position in range(max((len(call.case.args) for call in calls), default=0)):
             trials = [
@@ -48,36 +48,52 @@ class NoiseMeter:
             timeout = 1 + 10 * max((call.expected.seconds for call, _ in trials), default=0)
             outcomes = self._run([case for _, case in trials], timeout)
             for (call, _), outcome in zip(trials, outcomes, strict=True):
-                if outcome.failure and outcome.failure.kind is Trouble.FAULT:
+                nudged[call].append(outcome)
+                if outcome.is_fault:
                     self._hangs.add(position)
-                self._note(call, outcome, position)
+        with np.errstate(all="ignore"):
+            for call in calls:
+                call.expected.noise = dict(self._noise(call, nudged[call]))
 
-    def _note(self, call: Call, outcome: Outcome, position: int) -> None:
-        noise = call.expected.noise
-        assert noise is not None
-        single = any(array.dtype.char in "fF" for array in _floats([call.case.args[position]]))
-        scale = np.finfo("f" if single else "d").eps / _NUDGE["f" if single else "d"]
-        for k, both in enumerate(zip(call.expected.outputs, outcome.outputs, strict=False)):
-            for path, a, b in pairs(self._signature.output_name(k), *both):
-                if _is_float(a) and _is_float(b) and np.shape(a) == np.shape(b):
-                    with np.errstate(all="ignore"):
-                        moved = np.nan_to_num(np.abs(np.subtract(a, b)), posinf=0) * scale
-                    if moved.any():
-                        noise[path] = np.maximum(noise.get(path, 0), moved, dtype=float)
+    def _noise(self, call: Call, nudged: list[Outcome]) -> Iterator[tuple[str, Array]]:
+        answers: dict[str, Array] = {}
+        moves: dict[str, Array] = {}
+        for outcome in (call.expected, *nudged):
+            for k, both in enumerate(zip(call.expected.outputs, outcome.outputs, strict=False)):
+                for path, a, b in pairs(self._signature.output_name(k), *both):
+                    if _is_float(a) and _is_float(b) and a.shape == b.shape:
+                        answers[path] = a
+                        move = np.nan_to_num(np.abs(a - b), posinf=0)
+                        moves[path] = np.maximum(moves.get(path, 0), move, dtype=float)
+        arrays = _floats([*call.case.args, *call.expected.outputs])
+        precision = "f" if any(array.dtype.char in "fF" for array in arrays) else "d"
+        eps, scale = float(np.finfo(precision).eps), max(map(_largest, arrays))
+        for path, move in moves.items():
+            # A zero but for rounding, such as a residual or sin(pi), stays so under a nudge: it is
+            # no larger than its own wobble, and that is tiny. The call's largest number sets it.
+            wobble = np.where(move > 0, 2 * move, eps * _largest(answers[path]))
+            residue = (np.abs(answers[path]) <= 4 * wobble) & (move <= 1024 * eps * scale)
+            noise = np.where(
+                residue, np.maximum(move, eps * scale / 4), move * eps / _NUDGE[precision]
+            )
+            if noise.any():
+                yield path, noise
 
 
-def _is_float(value: Value) -> bool:
+def _is_float(value: Value) -> TypeGuard[Array]:
     return isinstance(value, np.ndarray) and value.dtype.kind in "fc"
 
 
 def _floats(values: Sequence[Value]) -> list[Array]:
     found = (leaf.data if isinstance(leaf, Sparse) else leaf for v in values for leaf in leaves(v))
-    return [
-        leaf for leaf in found if isinstance(leaf, np.ndarray) and _is_float(leaf) and leaf.size
-    ]
+    return [leaf for leaf in found if _is_float(leaf) and leaf.size]
 
 
-def _is_worth_measuring(call: Call) -> bool:
+def _largest(array: Array) -> float:
+    return float(np.abs(array[np.isfinite(array)]).max(initial=0))
+
+
+def _is_measurable(call: Call) -> bool:
     return (
         bool(_floats(call.expected.outputs))
         and not call.expected.unshared

@@ -47,6 +47,10 @@ class Outcome:
     modified: tuple[str, ...] = ()  # The arguments that the port changed.
     noise: dict[str, Array] | None = None  # See noise.py.
 
+    @property
+    def is_fault(self) -> bool:
+        return self.failure is not None and self.failure.kind is Trouble.FAULT
+
 
 @dataclass(eq=False)
 class Call:

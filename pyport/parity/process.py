@@ -20,7 +20,7 @@ from pyport.parity.values import Value
 MACHINERY = Path(__file__).parent / "m"
 PRINTED, BEGIN, RESULTS = "P", "B", "R"
 _START_SECONDS = 120
-_LENGTH_DIGITS = 12
+LENGTH_DIGITS = 12
 
 
 class OctaveProcess:
@@ -108,7 +108,7 @@ class OctaveProcess:
                 yield kind, b""
             elif kind == RESULTS:
                 deadline = time.monotonic() + max(timeout, _START_SECONDS)
-                yield kind, self._take(int(self._take(_LENGTH_DIGITS, deadline)), deadline)
+                yield kind, self._take(int(self._take(LENGTH_DIGITS, deadline)), deadline)
             else:
                 return
 

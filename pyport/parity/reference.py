@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pyport.parity import stream
@@ -24,10 +25,16 @@ class Reference:
     """Runs the functions in `folders` as they are now, with a copy of `data` as working folder."""
 
     def __init__(
-        self, bridge: Bridge, folders: Sequence[Path], data: Path | None, timeout: float
+        self,
+        bridge: Bridge,
+        folders: Sequence[Path],
+        data: Path | None,
+        timeout: float,
+        inside: str = "",
     ) -> None:
-        self.bridge, self.folders, self.data, self.timeout = bridge, folders, data, timeout
-        self.stage = Stage(bridge.scratch, folders, data)
+        self.bridge, self.folders, self.timeout = bridge, folders, timeout
+        self._copy = partial(Stage, bridge.scratch, folders, data, inside)
+        self.stage = self._copy()
         self._meters: dict[str, NoiseMeter] = {}
 
     @property
@@ -38,7 +45,7 @@ class Reference:
     def refresh(self) -> None:
         """Take a new copy if any file has changed."""
         if not self.stage.is_current():
-            stale, self.stage = self.stage, Stage(self.bridge.scratch, self.folders, self.data)
+            stale, self.stage = self.stage, self._copy()
             stale.remove()
 
     def signature(self, name: str) -> Signature:
@@ -68,11 +75,14 @@ class Reference:
         singly: bool = False,
         timeout: float | None = None,
         max_faults: int = MAX_FAULTS,
+        like: str | None = None,
     ) -> list[Outcome]:
+        """Call `name` for each case, on the path that calling `like` would have."""
         for text in {text_of(a) for case in cases for a in case.args if _could_name_a_file(a)}:
             self.stage.bring(text)
         return self.bridge.run(
             self.stage,
+            self.stage.search_path(like or name),
             name,
             cases,
             min(timeout or self.timeout, self.timeout),

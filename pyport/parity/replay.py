@@ -6,7 +6,7 @@ from typing import Protocol
 
 from pyport.parity.comparison import Comparison, Verdict
 from pyport.parity.msource import Signature
-from pyport.parity.outcome import Call, Case, Outcome, Trouble
+from pyport.parity.outcome import Call, Case, Outcome
 from pyport.parity.runner import Job
 from pyport.parity.sides import PythonSide
 
@@ -25,7 +25,7 @@ def replay(job: Job, side: PythonSide, oracle: Oracle) -> list[Comparison]:
     """Return a comparison for each of the job's calls."""
     job.rules.check_names(job.signature)
     # Where Octave gave no answer there is nothing to compare, and the port might hang too.
-    answered = [k for k, call in enumerate(job.calls) if not _is_fault(call.expected)]
+    answered = [k for k, call in enumerate(job.calls) if not call.expected.is_fault]
     written = job.written and [job.written[k] for k in answered]
     wanted = replace(job, calls=[job.calls[k] for k in answered], written=written)
     outcomes = dict(zip(answered, side.run(wanted, oracle.ask, oracle.timeout), strict=True))
@@ -38,10 +38,6 @@ def replay(job: Job, side: PythonSide, oracle: Oracle) -> list[Comparison]:
     for k, comparison in doubtful.items():
         comparisons[k] = replace(comparison)
     return comparisons
-
-
-def _is_fault(outcome: Outcome) -> bool:
-    return outcome.failure is not None and outcome.failure.kind is Trouble.FAULT
 
 
 def _may_be_noise(comparison: Comparison) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from pyport._compat.text import printable
@@ -15,13 +16,12 @@ from pyport.parity.literal import brief, call_text, elements
 from pyport.parity.rules import Rules
 from pyport.parity.tolerance import describe_tolerance
 
-
 _CALLS_EXPLAINED = 12
 
 
 @dataclass(eq=False)
 class FunctionReport:
-    """`again` gives the command that shows a comparison again; `calls` counts unsampled ones too."""
+    """`again` gives the command that repeats a comparison; `calls` counts unsampled ones too."""
 
     name: str
     m_location: str
@@ -32,6 +32,9 @@ class FunctionReport:
     calls: int
     again: Callable[[Comparison], str | None] = field(default=lambda _: None, repr=False)
     notes: list[str] = field(default_factory=list)
+    smallest: Comparison | None = None
+    known_cause: Cause | None = None  # Found elsewhere than in the outputs, or before shrinking.
+    extra: dict[str, Any] = field(default_factory=dict)  # More keys for its JSON.
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -63,7 +66,7 @@ class FunctionReport:
             octave, python = comparisons[0].call.expected.failure, comparisons[0].got.failure
             assert octave
             assert python
-            return f"every call raised on both sides. Octave: {octave.message}. Python: {python.message}"
+            return f"every call raised. Octave: {octave.message}. Python: {python.message}"
         if not self.rules.printed and not any(
             c.call.expected.outputs or c.both_raised or c.got.state is not None for c in comparisons
         ):
@@ -103,18 +106,24 @@ class FunctionReport:
     @cached_property
     def cause(self) -> Cause | None:
         """The cause that most of the differing calls show. One call may fit a cause by chance."""
+        if self.known_cause:
+            return self.known_cause
         sample = self.differing[:: len(self.differing) // _CALLS_EXPLAINED + 1]
         causes = [comparison.cause for comparison in sample if comparison.cause]
         for kind, count in Counter(cause.kind for cause in causes).most_common(1):
-            if 2 * count >= len(sample):
-                return next(cause for cause in causes if cause.kind == kind)
+            fitting = [cause for cause in causes if cause.kind == kind]
+            sure = count == len(sample) > 2 or not all(cause.weak for cause in fitting)
+            if 2 * count >= len(sample) and sure:
+                return fitting[0]
         return None
 
     @cached_property
     def example(self) -> Comparison | None:
         """The differing call to show."""
-        showing = (c for c in self.differing if self.cause is None or c.cause is self.cause)
-        return next(showing, None)
+        if self.smallest:
+            return self.smallest
+        showing = (c for c in self.differing if self.cause and c.cause is self.cause)
+        return next(chain(showing, self.differing), None)
 
     def lines(self) -> list[str]:
         port = short_path(self.py_location) if self.py_location else "the port"
@@ -183,4 +192,4 @@ class FunctionReport:
             entry["again"] = self.again(self.example)
         if self.cause:
             entry["cause"], entry["explanation"] = self.cause.kind, self.cause.text
-        return entry
+        return entry | self.extra

@@ -19,6 +19,7 @@ class Declared(TypedDict, total=False):
     atol: float
     strict: bool
     printed: bool
+    refuses: bool
     skip: str
 
 
@@ -31,6 +32,7 @@ _KINDS: dict[str, tuple[type, ...]] = {
     "atol": (int, float),
     "strict": (bool,),
     "printed": (bool,),
+    "refuses": (bool,),
     "skip": (str,),
 }
 _TOLERANCES = ("ulps", "rtol", "atol")
@@ -46,6 +48,7 @@ class Rules:
     atol: float | None = None
     strict: bool = False
     printed: bool = False
+    refuses: bool = False
     skip: str | None = None
 
     def updated(self, declared: Mapping[str, Any]) -> "Rules":

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyport.parity.arguments import Arguments, copy_written, snapshot
+from pyport.parity.arguments import Arguments, copy_written, parameters_of, snapshot
 from pyport.parity.coerce import Reading
 from pyport.parity.handles import Ask, Function, Handles, Unanswered
 from pyport.parity.msource import Signature
@@ -50,6 +50,7 @@ class Runner:
     ) -> None:
         self._function, self._job, self._ask, self._ported = function, job, ask, ported
         self._arguments = Arguments(function, job.signature, job.rules, job.ranks)
+        self._parameters = parameters_of(function)
         self._stream = Stream()
 
     def __iter__(self) -> Iterator[Outcome]:
@@ -96,8 +97,10 @@ class Runner:
         offered = {"nargout": call.case.nargout} | (
             {"verbose": True} if self._job.rules.printed else {}
         )
-        free = list(self._arguments.parameters)[len(call.case.args) :]
-        free += [n for n, p in self._arguments.parameters.items() if p.kind is p.KEYWORD_ONLY]
+        given = len(call.case.args)
+        free = [
+            p.name for k, p in enumerate(self._parameters) if k >= given or p.kind is p.KEYWORD_ONLY
+        ]
         own = self._job.signature.inputs  # A `verbose` that the .m has too is just an argument.
         return {name: value for name, value in offered.items() if name in free and name not in own}
 

@@ -204,7 +204,7 @@ class Octave:
             state = stream.seeded(seed)
             calls = reference.calls(signature, one_based, state, nargout, printed=rules.printed)
             job = Job(signature, rules, calls, written=written)
-            result = Result(
+            return Result(
                 signature.name,
                 reference.location(signature.name),
                 location(function),
@@ -215,7 +215,6 @@ class Octave:
                 self._again(function, signature.name, seed, declared),
                 expected=self._natural(calls[0].expected.outputs if calls else ()),
             )
-        return result
 
     def assert_same(
         self, function: Function, *args: object, raises: bool = False, **options: Unpack[Options]
@@ -279,8 +278,8 @@ def _sendable(args: Sequence[object]) -> tuple[Value, ...]:
         for leaf in leaves(value):
             if isinstance(leaf, Opaque) and not leaf.ticket:
                 raise TypeError(
-                    f"argument {position} holds {leaf.description}, which cannot be sent to Octave. "
-                    "Write [] for an empty matrix, and Handle(text, python=f) for a lambda."
+                    f"argument {position} holds {leaf.description}, which cannot be sent to "
+                    "Octave. Write [] for an empty matrix, Handle(text, python=f) for a lambda."
                 )
     return values
 

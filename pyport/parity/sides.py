@@ -1,4 +1,4 @@
-"""The Python side of a comparison: a function in this process, or a port in a process of its own."""
+"""The Python side of a comparison: a function in this process, or a port in its own."""
 
 import os
 import socket

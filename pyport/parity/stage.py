@@ -17,21 +17,24 @@ from pyport._compat.text import to_bytes
 from pyport.parity.folders import Tree, callable_name
 from pyport.parity.msource import MFile
 
-
-def write_source(text: str, path: Path) -> None:
-    path.write_bytes(to_bytes(text))
+RENAMED = "__pyport_original"  # Ends the name of a function that a wrapper has replaced.
 
 
 class Stage:
-    """Copies of `folders`, earlier ones winning. The first, with `data` over it, is `work`."""
+    """Copies of `folders`, earlier ones winning.
 
-    def __init__(self, scratch: Path, folders: Sequence[Path], data: Path | None = None) -> None:
+    `work` is the first, or its subfolder `inside`, with the files of `data` laid over it.
+    """
+
+    def __init__(
+        self, scratch: Path, folders: Sequence[Path], data: Path | None = None, inside: str = ""
+    ) -> None:
         self._scanned_at = time.time()
         self.trees = [Tree.scan(folder) for folder in folders]
         self._data = Tree.scan(data) if data else None
         self.root = Path(tempfile.mkdtemp(prefix="stage-", dir=scratch))
-        self.work = self.root / "0"
-        self.work.mkdir()
+        self.work = self.root / "0" / inside
+        self.work.mkdir(parents=True)
         self.copies: dict[Path, MFile] = {}
         self._by_name: dict[str, list[tuple[tuple[int, bool], Path]]] = defaultdict(list)
         self.front = [self.root / str(rank) for rank in range(max(len(folders), 1))]
@@ -51,9 +54,13 @@ class Stage:
         for relative, source in tree.sources.items():
             copy = top / relative
             self.copies[copy] = MFile(source.path, own_folder.sub(lambda _: str(top), source.text))
-            write_source(self.copies[copy].text, copy)
+            self.write(copy)
             if name := callable_name(relative):
                 self._by_name[name].append(((rank, _path_entry(copy) != top), copy))
+
+    def write(self, copy: Path, text: str | None = None) -> None:
+        """Put other text in a copy, or with none, the user's text."""
+        copy.write_bytes(to_bytes(self.copies[copy].text if text is None else text))
 
     def is_current(self) -> bool:
         trees = [*self.trees, self._data] if self._data else self.trees
@@ -75,6 +82,14 @@ class Stage:
             paths = " and ".join(str(self.copies[copy].path) for copy in (first, *others))
             raise ValueError(f"{name} is ambiguous: {paths}. Name the folder that you mean.")
         return first
+
+    def prefer(self, name: str, copy: Path) -> None:
+        """Settle which of several files `name` calls."""
+        self._by_name[name] = [((0, False), copy)]
+
+    def name_of(self, copy: Path) -> str | None:
+        """Return the name that calls a copy, if code outside its folder can."""
+        return callable_name(copy.relative_to(self.root).as_posix().partition("/")[2])
 
     def source(self, name: str) -> MFile | None:
         copy = self.locate(name)
@@ -103,7 +118,7 @@ class Stage:
 
     def bring(self, name: str) -> None:
         """If `name` is a file below the current folder, let it be opened from `work` too."""
-        if os.path.isabs(name) or not os.path.isfile(name) or ".." in Path(name).parts:
+        if not is_file_below(os.curdir, name):
             return
         copy = self.work / name
         if copy.suffix != ".m" and not (copy.exists() and copy.samefile(name)):
@@ -120,7 +135,10 @@ class Stage:
         shutil.rmtree(self.root, ignore_errors=True)
 
 
-RENAMED = "__pyport_original"
+def is_file_below(folder: str | Path, name: str) -> bool:
+    """Whether `name`, which may be any text, is the relative name of a file below `folder`."""
+    plain = not os.path.isabs(name) and ".." not in name.split("/")
+    return plain and os.path.isfile(os.path.join(folder, name))
 
 
 def _path_entry(copy: Path) -> Path:

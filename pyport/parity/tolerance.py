@@ -12,7 +12,6 @@ from pyport.parity.values import Array
 # These allow that for thousands of terms, and are far below any slip in a formula or constant.
 DEFAULT_RTOL = {"d": 1e-12, "f": 1e-5}
 NOISE_ULPS = 64
-_RESIDUE_ULPS = 4
 
 
 @dataclass(frozen=True)
@@ -68,9 +67,7 @@ def _floats(expected: Array, got: Array, rules: Rules, noise: Array | None) -> G
         within = (error <= allowed) | (ulps <= (rules.ulps or 0))
         within &= bool(rules.ulps or rules.rtol or rules.atol)
     else:
-        within = error <= _default_allowance(
-            expected, e, g, None if noise is None else noise[unequal]
-        )
+        within = error <= _default_allowance(e, g, 0 if noise is None else noise[unequal])
     beyond[unequal] = ~(within & np.isfinite(error))
     worst = (
         float(np.nan_to_num(x, nan=np.inf, posinf=np.inf).max(initial=0)) for x in (ulps, error)
@@ -78,21 +75,12 @@ def _floats(expected: Array, got: Array, rules: Rules, noise: Array | None) -> G
     return Gap(unequal, beyond, *worst)
 
 
-def _default_allowance(expected: Array, e: Array, g: Array, noise: Array | None) -> Array:
-    limits = np.finfo(expected.dtype)
-    allowed: Array = DEFAULT_RTOL[limits.dtype.char] * np.abs(e)
-    if limits.dtype == np.float64:
-        # Counts and ids are exact, however large. From 2^48 on, a double is often whole by chance.
-        allowed[(np.abs(e) < 2**48) & (e == np.round(e)) & (g == np.round(g))] = 0
-    if noise is None:
-        return allowed
-    # No argument reaches the rounding of a function's own constants, as in sin(pi).
-    largest = np.abs(expected[np.isfinite(expected)]).max(initial=0)
-    residue = _RESIDUE_ULPS * limits.eps * largest
-    zeros = (noise == 0) & (np.abs(e) <= residue) & (np.abs(g) <= residue)
-    zeros &= (e != np.round(e)) | (g != np.round(g))
-    allowed = np.maximum(allowed, np.where(zeros, 2 * residue, NOISE_ULPS * noise))
-    return allowed
+def _default_allowance(e: Array, g: Array, noise: Array | float) -> Array:
+    limits = np.finfo(e.dtype)
+    allowed = np.maximum(DEFAULT_RTOL[limits.dtype.char] * np.abs(e), NOISE_ULPS * noise)
+    # Counts and ids are exact, however large, up to where floats are often whole by chance.
+    counts = (np.abs(e) < 2.0 ** (limits.nmant - 8)) & (e == np.round(e)) & (g == np.round(g))
+    return np.where(counts, 0, allowed)
 
 
 def _other_bits(a: Array, b: Array) -> Array:

@@ -3,11 +3,12 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
+from pyport.parity.arguments import hints_of
 from pyport.parity.handles import Ask
 from pyport.parity.outcome import Case, Outcome
 from pyport.parity.port import Port, location
@@ -20,15 +21,19 @@ Task = Callable[[Port, Any, Ask], Iterator[Any]]
 
 @dataclass(frozen=True)
 class Binding:
-    """`location` is None if the port lacks the function."""
+    """`location` is None if the port lacks the function. `hints` are its annotations."""
 
     location: str | None
     rules: Rules
+    hints: Sequence[str] = ()
 
 
 def bind(port: Port, name: str, ask: Ask) -> Iterator[Binding]:
     function = port.find(name)
-    yield Binding(function and location(function), port.rules(name))
+    if function is None:
+        yield Binding(None, port.rules(name))
+    else:
+        yield Binding(location(function), port.rules(name), hints_of(function))
 
 
 def run(port: Port, job: Job, ask: Ask) -> Iterator[Outcome]:

@@ -23,6 +23,7 @@ _ON_NUMBERS = (
     arithmetic.divisor,
     arithmetic.summation_order,
     arithmetic.truncation,
+    arithmetic.remainder,
     layout.off_by_one,
     arithmetic.matrix_product,
     arithmetic.precision,

@@ -144,7 +144,8 @@ def summation_order(seen: Evidence) -> Cause | None:
                     return Cause(
                         "summation-order",
                         "Octave's value is the left-to-right sum, and Python's is within rounding "
-                        "of it: summation order. np.sum adds pairwise; np.cumsum(x)[-1] adds in order.",
+                        "of it: summation order. np.sum adds pairwise; np.cumsum(x)[-1] adds in "
+                        "order.",
                     )
     return None
 
@@ -154,6 +155,17 @@ def _summands(seen: Evidence) -> Iterator[Array]:
     for arg in matrices:
         yield from (arg, arg * arg, np.abs(arg), arg.reshape(-1, 1, order="F"))
     yield from (a * b for a, b in permutations(matrices, 2) if a.shape == b.shape)
+
+
+def remainder(seen: Evidence) -> Cause | None:
+    wrong = seen.wrong_values()
+    if wrong and (wrong[0] < 0).all() and (wrong[1] > 0).all():
+        modulus = wrong[1][0] - wrong[0][0]
+        for arg in seen.args:
+            if alike(seen.e, np.fmod(arg, modulus)) and alike(seen.g, np.mod(arg, modulus)):
+                text = "Octave's rem keeps the dividend's sign, as np.fmod does. % is Octave's mod."
+                return Cause("remainder", text, weak=arg.size == 1)
+    return None
 
 
 def matrix_product(seen: Evidence) -> Cause | None:

@@ -78,7 +78,7 @@ def _stream(call: Call, got: Outcome) -> Cause | None:
         return None
     octave, python = (draws_between(call.case.state, state) for state in states)
     if octave is None or python is None:
-        fix = "rand('twister', s) is np.random.seed([s]), with the list, or pyport.rand('twister', s)."
+        fix = "rand('twister', s) is pyport.rand('twister', s), or np.random.seed([s]): a list."
     elif python == 0:
         fix = "Only np.random.rand and its kin, and pyport.rand, share it; default_rng does not."
     else:

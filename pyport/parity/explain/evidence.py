@@ -2,22 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from pyport.parity.difference import Difference
-from pyport.parity.values import Array, Value, is_number, leaves
+from pyport.parity.values import Array, Value, is_number, leaves, size_of
 
 _MAX_ARGUMENTS = 12
 
 
 @dataclass(frozen=True)
 class Cause:
-    """`kind` names the signature, for programs; `text` gives the evidence and the fix."""
+    """`kind` names the signature, for programs; `text` gives the evidence and the fix.
+
+    A `weak` cause is one that a single call could fit by chance, so it takes several to offer it.
+    """
 
     kind: str
     text: str
+    weak: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Evidence:
     g: Array
     wrong: Array | None  # None if the sizes differ.
     args: Sequence[Array]
+    longest: int  # The most elements in any argument, text and cells included.
 
     @classmethod
     def gather(cls, difference: Difference, args: Sequence[Value]) -> "Evidence | None":
@@ -41,9 +47,9 @@ class Evidence:
         if wrong is None and e.shape == g.shape:
             wrong = (e != g) & ~(np.isnan(e) & np.isnan(g))
         found: list[Any] = [leaf for arg in args for leaf in leaves(arg) if is_number(leaf)]
-        return cls(
-            expected, got, e, g, wrong, [_floats(a) for a in found[:_MAX_ARGUMENTS] if a.size]
-        )
+        numbers = [_floats(array) for array in found[:_MAX_ARGUMENTS] if array.size]
+        longest = max((prod(size_of(arg)) for arg in args), default=0)
+        return cls(expected, got, e, g, wrong, numbers, longest)
 
     def wrong_values(self) -> tuple[Array, Array] | None:
         """Return Octave's and Python's real values where they differ, if there are any."""

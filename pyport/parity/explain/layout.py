@@ -81,14 +81,19 @@ def _are_indices(values: Array, count: int) -> bool:
 def off_by_one(seen: Evidence) -> Cause | None:
     e, g = seen.e, seen.g
     if e.shape == g.shape and e.size and is_whole(e) and seen.expected.dtype != bool:
+        indexes = _are_indices(e, seen.longest) and seen.longest > 1
+        weak = len(np.unique(e)) == 1
         if np.array_equal(e - 1, g):
             return Cause(
                 "off-by-one",
                 "Every value is off by one, too low. If these are indices, Octave's start at 1: "
                 "add 1, or declare the output zero_based.",
+                weak and not indexes,
             )
         if np.array_equal(e + 1, g):
-            return Cause("off-by-one", "Every value is off by one, too high. Was 1 added twice?")
+            return Cause(
+                "off-by-one", "Every value is off by one, too high. Was 1 added twice?", weak
+            )
     for axis in range(e.ndim if e.ndim == g.ndim else 0):
         longer, shorter = (e, g) if e.shape[axis] > g.shape[axis] else (g, e)
         for end, name in ((-1, "last"), (0, "first")):
@@ -136,8 +141,8 @@ def tie_order(seen: Evidence) -> Cause | None:
                 if tied and not np.array_equal(seen.e - 1, seen.g):
                     return Cause(
                         "tie-order",
-                        "The sides differ only among equal keys: tie order. Octave's sort is stable, "
-                        "also when descending, and its max and min take the first. Use "
+                        "The sides differ only among equal keys: tie order. Octave's sort is "
+                        "stable, also when descending, and its max and min take the first. Use "
                         "np.argsort(x, kind='stable'), on -x to descend, and never [::-1].",
                     )
     return None
@@ -154,8 +159,11 @@ def reduction_axis(seen: Evidence) -> Cause | None:
                 "than 1; NumPy's is the whole array, and for sort the last axis."
             )
             for name, reduce in _REDUCTIONS.items():
-                if arg.shape[axis] > 1 and alike(e, np.ravel(reduce(arg, axis=axis))):
-                    others = (np.ravel(reduce(arg, axis=other)) for other in (1 - axis, None))
+                along = np.ravel(reduce(arg, axis=axis))
+                # Three values in proportion are no accident, so a common factor is allowed.
+                factor = np.abs(e).sum() / np.abs(along).sum() if len(np.unique(e)) > 2 else 1
+                if arg.shape[axis] > 1 and alike(e, factor * along):
+                    others = (factor * np.ravel(reduce(arg, axis=k)) for k in (1 - axis, None))
                     if not alike(e, g) and any(alike(g, other) for other in others):
                         return Cause("axis", f"Python took the {name} along the wrong axis. {fix}")
             reduced = tuple(1 if k == axis else n for k, n in enumerate(arg.shape))

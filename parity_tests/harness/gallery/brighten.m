@@ -1,0 +1,3 @@
+function out = brighten(img, amount)
+out = img + amount;  % parts
+end

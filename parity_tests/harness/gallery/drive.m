@@ -1,0 +1,26 @@
+% Calls every function here once. The tests also trace and fuzz each of these lines.
+standardize([1 2; 2 4; 3 7]);
+movingAverage([1 4 2 8 5 7], 3);
+quantize([0.2 1.25 2.6 -0.25], 0.5);
+brighten(uint8([10 200; 250 90]), uint8(60));
+rankScores([3 9 3 1 9]);
+[level, span] = peakLevel([1 NaN 4 -2]);
+columnShares([1 2 3; 4 5 9; 0 2 7]);
+scanImage([1 2 3; 4 5 6]);
+outerSum([1 2 3], [5 7 8]);
+firstAbove([1 5 7 2], 4.5);
+[x, count] = clipNegatives([1 -2 3]);
+jitter([1 2 3]);
+orderedTotal(0.1 * (1:40) .^ 1.5);
+smooth1([1 3 2 5], 0.25);
+countCrossings([1 -1 0 2 -3]);
+trapezoid([0 1 3 4], [2 2 5 1]);
+wrapAngle([370 -30 725]);
+[count, longest] = countWords('to be  or not');
+caesar('hello, world', 7);
+matrixSquare([1 2; 3 4]);
+powerStep([2 1; 0 3], 4);
+bisect(@(x) x .^ 2 - 4, 0, 8);
+summary([1 -2 3]);
+boxBlur([1 2 3; 4 6 6; 7 8 10]);
+[x, residual] = solveSystem([4 1; 2 3], [1; 2]);

@@ -1,0 +1,4 @@
+function t = matrixSquare(A)
+B = A * A;  % parts
+t = B + eye(size(A));
+end

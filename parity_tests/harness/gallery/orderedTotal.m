@@ -1,0 +1,3 @@
+function total = orderedTotal(x)
+total = sum(x(:));  % parts
+end

@@ -1,0 +1,3 @@
+function S = outerSum(a, b)
+S = a(:) + 2 * b(:)';  % parts
+end

@@ -1,0 +1,3 @@
+function order = rankScores(scores)
+[~, order] = sort(scores, 'descend');  % parts
+end

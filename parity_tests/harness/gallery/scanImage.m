@@ -1,0 +1,3 @@
+function pixels = scanImage(img)
+pixels = img(:)';  % parts
+end

@@ -1,0 +1,50 @@
+"""`pyport call`."""
+
+from pyport.cli import options
+from pyport.cli.output import working
+
+
+def call(
+    expression: options.Expression,
+    reference: options.Reference = None,
+    port: options.Port = "pyport",
+    data: options.Data = None,
+    seed: options.Seed = 1,
+    timeout: options.Timeout = 120,
+    printed: options.Printed = False,
+    flat: options.Flat = False,
+    ulps: options.Ulps = None,
+    rtol: options.Rtol = None,
+    atol: options.Atol = None,
+    as_json: options.Json = False,
+) -> None:
+    """Make one call in Octave and in Python, and compare all its outputs."""
+    from pyport.cli.comparing import settings_from, show
+    from pyport.parity.literal import brief
+    from pyport.parity.workbench import open_workbench
+
+    settings = settings_from(
+        reference,
+        port,
+        data,
+        seed,
+        timeout,
+        printed=printed,
+        flat=flat,
+        ulps=ulps,
+        rtol=rtol,
+        atol=atol,
+    )
+    with working(f"Calling {expression}"), open_workbench(settings) as bench:
+        signature, example = bench.example(expression)
+        report = bench.report(signature, [example])
+        run = bench.as_run(report)
+    if report.agrees:
+        sides = zip(example.expected.outputs, report.comparisons[0].got.outputs, strict=True)
+        shown = {signature.output_name(k): tuple(map(brief, both)) for k, both in enumerate(sides)}
+        for name, (octave, python) in shown.items():
+            report.notes += f"{name}:", f"     Octave  {octave}", f"     Python  {python}"
+        report.extra["outputs"] = [
+            {"name": n, "octave": o, "python": p} for n, (o, p) in shown.items()
+        ]
+    show(run, settings, as_json=as_json)

@@ -1,0 +1,62 @@
+"""`pyport check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pyport.cli import options
+from pyport.cli.output import working
+
+
+def check(
+    target: Annotated[
+        Path, typer.Argument(metavar="SCRIPT.m|DIR", help="A script, or a recording.")
+    ],
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep the calls here, to replay with no Octave."),
+    ] = None,
+    answer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="A line for input() to read; repeat for more."),
+    ] = None,
+    reference: options.Reference = None,
+    port: options.Port = "pyport",
+    data: options.Data = None,
+    seed: options.Seed = 1,
+    timeout: options.Timeout = 900,
+    printed: options.Printed = False,
+    flat: options.Flat = False,
+    ulps: options.Ulps = None,
+    rtol: options.Rtol = None,
+    atol: options.Atol = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run a script in Octave, and replay on the port every call of the functions beside it."""
+    from pyport.cli.comparing import settings_from, show
+    from pyport.parity.check import check_script
+    from pyport.parity.playback import check_recording
+
+    beside = None if target.is_dir() else target.parent
+    if beside is None and (record or answer):
+        raise ValueError(f"--record and --answer need a script, but {target} is a folder")
+    settings = settings_from(
+        reference,
+        port,
+        data,
+        seed,
+        timeout,
+        beside=beside,
+        printed=printed,
+        flat=flat,
+        ulps=ulps,
+        rtol=rtol,
+        atol=atol,
+    )
+    with working(f"Checking {target}"):
+        if beside is None:
+            run = check_recording(target, settings)
+        else:
+            run = check_script(target, settings, answer or (), record)
+    show(run, settings, as_json=as_json, tabulate=True)

@@ -1,0 +1,211 @@
+"""The search: generate in bulk, run in batches, then let Hypothesis shrink what differs."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+import hypothesis
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import NoSuchExample, Unsatisfiable
+
+from pyport.parity.arguments import ranks_of
+from pyport.parity.comparison import Comparison, Verdict
+from pyport.parity.fuzz.elements import Constants
+from pyport.parity.fuzz.strategies import arguments_like
+from pyport.parity.literal import call_text, elements
+from pyport.parity.msource import Signature
+from pyport.parity.outcome import MAX_FAULTS, Call, Trouble
+from pyport.parity.report import FunctionReport
+from pyport.parity.values import Value, cell, digest, is_number, is_whole, size_of
+from pyport.parity.workbench import Workbench
+
+_BATCH = 100
+_SHRINK_SECONDS = 20
+Arguments = tuple[Value, ...]
+
+
+def fuzz(bench: Workbench, expression: str, cases: int, *, special: bool = False) -> FunctionReport:
+    """Compare on inputs like the example's. `special` adds NaN and Inf."""
+    signature, example = bench.example(expression)
+    report = bench.report(signature, [example])
+    hangs = any(comparison.got.is_fault for comparison in report.comparisons)
+    if example.expected.failure and example.expected.failure.kind is Trouble.RAISED:
+        raise ValueError(
+            f"fuzz needs an example that Octave accepts: {example.expected.failure.message}"
+        )
+    if report.verdict in (Verdict.MISSING, Verdict.NOT_COMPARED) or hangs:
+        return report
+    # Or Hypothesis would leave its cache in the user's folder.
+    set_hypothesis_home_dir(bench.reference.bridge.scratch / "hypothesis")
+    try:
+        return _Search(bench, signature, example, report, cases, special).run()
+    finally:
+        set_hypothesis_home_dir(None)
+
+
+class _Search:
+    def __init__(
+        self,
+        bench: Workbench,
+        signature: Signature,
+        example: Call,
+        report: FunctionReport,
+        cases: int,
+        special: bool,
+    ) -> None:
+        self._bench, self._signature, self._example, self._first = bench, signature, example, report
+        self._cases = cases
+        self._ranks = ranks_of([example.case.args])
+        # Generated inputs are small, so one that takes this long is not going to end.
+        self._patience = max(3.0, 30 * example.expected.seconds)
+        self._results: dict[bytes, Comparison | None] = {
+            _key(example.case.args): report.comparisons[0]
+        }
+        self._uncounted: Counter[str] = Counter()
+        self._faults: list[Call] = []
+        stage = bench.reference.stage
+        source = stage.source(signature.name)
+        constants = Constants.of(stage.used_by(source) if source else [])
+        self._strategy = arguments_like(
+            example.case.args, self._counts(), constants, special=special
+        )
+
+    def run(self) -> FunctionReport:
+        generated: list[Arguments] = []
+        self._find(lambda args: bool(generated.append(args)))  # type: ignore[func-returns-value]
+        for start in range(0, len(generated), _BATCH):
+            self._compare(generated[start : start + _BATCH])
+            if len(self._faults) >= MAX_FAULTS or self._report().differing:
+                break
+        report = self._report()
+        if report.differing:
+            smallest = self._shrink(report)
+            cause = smallest.cause if report.cause else None
+            report = replace(report, smallest=smallest, known_cause=cause)
+        return report
+
+    def _report(self) -> FunctionReport:
+        comparisons = [comparison for comparison in self._results.values() if comparison]
+        notes = [f"{len(comparisons):,} inputs compared."]
+        notes += [f"Not counted: {count:,} {why}." for why, count in self._uncounted.items()]
+        for call in self._faults[:1]:
+            assert call.expected.failure
+            shown = call_text(self._signature.name, call.case.args)
+            notes.append(f"The first with no answer was {shown}: {call.expected.failure.message}.")
+        extra = {"not_counted": self._uncounted.total()}
+        return replace(
+            self._first, comparisons=comparisons, calls=len(comparisons), notes=notes, extra=extra
+        )
+
+    def _find(self, condition: Callable[[Arguments], bool]) -> None:
+        """Each search has the same seed, so a later one meets the inputs that were already run."""
+        phases = hypothesis.Phase.generate, hypothesis.Phase.shrink
+        settings = hypothesis.settings(
+            max_examples=self._cases, database=None, deadline=None, phases=phases, derandomize=False
+        )
+        with suppress(NoSuchExample, Unsatisfiable):
+            hypothesis.find(
+                self._strategy,
+                condition,
+                settings=settings,
+                random=Random(self._bench.settings.seed),
+            )
+
+    def _in_octave(self, arguments: Sequence[Arguments]) -> list[Call]:
+        cases = [replace(self._example.case, args=args) for args in arguments]
+        outcomes = self._bench.reference.run(
+            self._signature.name,
+            cases,
+            printed=self._first.rules.printed,
+            singly=True,
+            timeout=self._patience,
+        )
+        return list(map(Call, cases, outcomes))
+
+    def _compare(self, arguments: Sequence[Arguments]) -> None:
+        new = {key: args for args in arguments if (key := _key(args)) not in self._results}
+        self._results |= dict.fromkeys(new)
+        counted = {}
+        for key, call in zip(new, self._in_octave(list(new.values())), strict=True):
+            if call.expected.is_fault:
+                self._faults.append(call)
+                self._uncounted["with no answer from Octave"] += 1
+            elif call.expected.failure or call.expected.singular:
+                self._uncounted["that Octave rejects, or warns are singular"] += 1
+            else:
+                counted[key] = call
+        report = self._bench.report(self._signature, list(counted.values()), self._ranks)
+        for key, comparison in zip(counted, report.comparisons, strict=True):
+            failure = comparison.got.failure
+            if (
+                report.rules.refuses
+                and failure
+                and failure.identifier in ("ValueError", "TypeError")
+            ):
+                self._uncounted["that the port refuses, as it declares it may"] += 1
+            else:
+                self._results[key] = comparison
+
+    def _shrink(self, report: FunctionReport) -> Comparison:
+        """Keep to one fault: one with a cause if there is one, and wrong values before errors."""
+        target = (
+            report.example if report.cause else min(report.differing, key=lambda c: _kind(c)[:2])
+        )
+        assert target
+        if target.got.is_fault:
+            return target
+        wanted = _kind(target), report.cause and report.cause.kind
+        best, ends, faults = target, time.monotonic() + _SHRINK_SECONDS, len(self._faults)
+        verdicts: dict[bytes, bool] = {}
+
+        def shows_it(args: Arguments) -> bool:
+            nonlocal best
+            key = _key(args)
+            if key not in verdicts:
+                if time.monotonic() < ends and len(self._faults) <= faults + 1:
+                    self._compare([args])
+                found = self._results.get(key)
+                verdicts[key] = False
+                if found and found.verdict is Verdict.DIFFERS:
+                    cause = found.cause.kind if report.cause and found.cause else None
+                    verdicts[key] = (_kind(found), cause) == wanted
+                    if verdicts[key] and elements(args) <= elements(best.call.case.args):
+                        best = found
+            return verdicts[key]
+
+        self._find(shows_it)
+        return best
+
+    def _counts(self) -> dict[int, int]:
+        """Find the whole scalars that are counts or indices, where a half makes no sense."""
+        args, outputs = self._example.case.args, self._example.expected.outputs
+        hints = dict(enumerate(self._bench.judge.bind(self._signature.name).hints))
+        counts = {}
+        for k, arg in enumerate(args):
+            if not (is_number(arg) and arg.size == 1 and arg.dtype.kind == "f" and is_whole(arg)):
+                continue
+            given = int(arg.item())
+            trials = [(*args[:k], arg + step, *args[k + 1 :]) for step in (0.25, 1, -given)]
+            fraction, bigger, zero = (call.expected for call in self._in_octave(trials))
+            resizes = not bigger.failure and [*map(size_of, bigger.outputs)] != [
+                *map(size_of, outputs)
+            ]
+            declared = (
+                hints.get(k) == "int"
+                or self._signature.input_name(k) in self._first.rules.zero_based
+            )
+            if given >= 0 and (fraction.failure or resizes or declared):
+                counts[k] = 1 if zero.failure else 0
+        return counts
+
+
+def _key(args: Arguments) -> bytes:
+    return digest(cell(args))
+
+
+def _kind(comparison: Comparison) -> tuple[bool, bool, str]:
+    first = comparison.findings.differences[0]
+    return comparison.got.failure is not None, first.wrong is None, first.path.partition("{")[0]

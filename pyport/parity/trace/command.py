@@ -1,0 +1,89 @@
+"""Tracing one call on both sides."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pyport.parity.comparison import Comparison
+from pyport.parity.difference import Difference
+from pyport.parity.explain import Cause, explain
+from pyport.parity.msource import MFile, Signature, header
+from pyport.parity.outcome import Call
+from pyport.parity.port import simplified
+from pyport.parity.report import FunctionReport
+from pyport.parity.runner import Job
+from pyport.parity.trace import octave_side, python_side
+from pyport.parity.trace.events import MAX_EVENTS, Trail
+from pyport.parity.trace.parting import Parting
+from pyport.parity.trace.tracks import Tracks
+from pyport.parity.trace.wording import as_json, describe
+from pyport.parity.values import is_number, is_vector
+from pyport.parity.workbench import Workbench
+
+
+def trace(
+    bench: Workbench, signature: Signature, call: Call, ranks: Sequence[int] = ()
+) -> FunctionReport:
+    """Compare one call and, if it differs, add where the sides first part to the report."""
+    report = bench.report(signature, [call], ranks)
+    report.extra = dict.fromkeys(["variable", "m_line", "py_line"])
+    source = bench.reference.stage.source(signature.name)
+    if not report.differing or source is None:
+        return report
+    comparison = report.comparisons[0]
+    if comparison.got.is_fault:
+        return report
+    sources = [used for used in bench.reference.stage.used_by(source) if used.signature]
+    octave = octave_side.follow(bench.reference, signature.name, call.case, sources)
+    request = python_side.Request(
+        Job(signature, report.rules, [call], ranks), _functions(sources, octave)
+    )
+    # Compiled code reports no lines.
+    with bench.settings.start_port(bench.reference.stage.work, NUMBA_DISABLE_JIT="1") as port:
+        (python,) = port.tasks(
+            python_side.follow, request, bench.reference.ask, bench.settings.timeout
+        )
+    parting = Tracks(octave, python, comparison).first_parting()
+    if parting:
+        report.notes += describe(parting, octave, sources)
+        report.extra = as_json(parting)
+        report = replace(report, known_cause=report.cause or _cause(parting, comparison))
+    else:
+        report.notes.append("No variable that both sides name parts before this.")
+        report.extra |= _raised_at(comparison)
+    if octave.cut is not None or python.cut is not None:
+        report.notes.append(
+            f"Past the limit of {MAX_EVENTS:,} steps or 256 MB, only final values were followed."
+        )
+    return report
+
+
+def _functions(
+    sources: list[MFile], octave: Trail
+) -> dict[str, tuple[Signature, dict[str, set[str]]]]:
+    found: dict[str, tuple[Signature, dict[str, set[str]]]] = {}
+    for source in sources:
+        assert source.signature
+        headers = list(filter(None, (header(statement.code) for statement in source.statements)))
+        found |= {signature.name: (signature, {}) for signature in (source.signature, *headers[1:])}
+    for function, name in {(event.function, event.name) for event in octave.events}:
+        found[function][1].setdefault(simplified(name), set()).add(name)
+    return found
+
+
+def _cause(parting: Parting, comparison: Comparison) -> Cause | None:
+    """A signature that later steps have blurred in the outputs may be plain where it starts."""
+    expected, got = parting.octave.value, parting.python.value
+    if not (is_number(expected) and is_number(got)):
+        return None
+    if is_vector(expected.shape) and is_vector(got.shape) and got.size == expected.size:
+        got = got.reshape(expected.shape)
+    difference = Difference(parting.octave.name, "", "", "", expected, got)
+    cause = explain(difference, comparison.call, comparison.got, comparison.rules)
+    if cause is None or cause.weak or cause.kind == "class":
+        return None
+    return replace(cause, text=f"In {parting.octave.name}: {cause.text}")
+
+
+def _raised_at(comparison: Comparison) -> dict[str, int]:
+    failures = {"m_line": comparison.call.expected.failure, "py_line": comparison.got.failure}
+    return {key: int(f.where.rpartition(":")[2]) for key, f in failures.items() if f and f.where}

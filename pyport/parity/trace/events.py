@@ -1,0 +1,61 @@
+"""Assignments, as either side reports them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from pyport.parity.values import Value, digest
+
+MAX_EVENTS = 200_000
+MAX_BYTES = 256 << 20
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    """A variable's value after one assignment.
+
+    `call` counts the calls of the function. `loop` tells the outermost loops of a call apart, and
+    `iterations` counts from 1 in each enclosing loop. `partial` marks a write to some elements.
+    """
+
+    function: str
+    call: int
+    name: str
+    value: Value
+    file: str
+    line: int
+    time: int
+    loop: int = 0
+    iterations: tuple[int, ...] = ()
+    partial: bool = False
+    blank: bool = False  # It holds whatever np.empty left there.
+
+
+@dataclass
+class Trail:
+    """One side's events in order. If it was `cut`, only each line's last one follows the limit."""
+
+    events: list[Event] = field(default_factory=list)
+    cut: int | None = None
+    indices: set[tuple[str, str]] = field(default_factory=set)  # Used as indices, by function.
+
+
+Histories = dict[tuple[str, int, str], list[Event]]
+
+
+def histories(events: Iterable[Event]) -> Histories:
+    """Group events by function, call and variable. Each field of a struct is a variable."""
+    found: Histories = {}
+    seen: dict[tuple[str, int, str], bytes] = {}
+    for event in events:
+        key = event.function, event.call, event.name
+        if not isinstance(event.value, dict):
+            found.setdefault(key, []).append(event)
+            continue
+        for name, value in event.value.items():
+            part = *key[:2], f"{event.name}.{name}"
+            if seen.get(part) != (bits := digest(value)):
+                seen[part] = bits
+                found.setdefault(part, []).append(
+                    replace(event, name=part[2], value=value, partial=False)
+                )
+    return found

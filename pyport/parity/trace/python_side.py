@@ -1,0 +1,243 @@
+"""Following a call in Python, with sys.settrace. This runs in the port's process."""
+
+import inspect
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import wraps
+from types import CodeType, FrameType
+from typing import Any
+
+import numpy as np
+
+from pyport.parity.handles import Ask, Function
+from pyport.parity.msource import Signature
+from pyport.parity.port import Port, simplified
+from pyport.parity.runner import Job, Runner
+from pyport.parity.to_octave import to_octave
+from pyport.parity.trace.events import MAX_BYTES, MAX_EVENTS, Event, Trail
+from pyport.parity.trace.python_source import Step, outline
+from pyport.parity.values import Handle, Opaque, Value, leaves, map_arrays
+
+_LIST_ITEM_BYTES = 64  # What an item costs to convert, in terms of bytes copied.
+
+
+@dataclass
+class Request:
+    """`functions` gives each .m function's signature, and its variables by simplified name."""
+
+    job: Job
+    functions: Mapping[str, tuple[Signature, Mapping[str, set[str]]]]
+
+
+@dataclass
+class _Scope:
+    """One call of a mirrored function. Helpers in its file share it, under the loops they are in."""
+
+    function: str
+    call: int
+    loop: int = 0
+    events: list[Event] = field(default_factory=list)
+
+
+@dataclass
+class _Frame:
+    scope: _Scope
+    outer: tuple[int, ...]
+    is_mirror: bool
+    step: Step | None = None
+    line: int = 0
+    raising: bool = False
+    iterations: Counter[int] = field(default_factory=Counter)
+
+    def place(self) -> tuple[int, ...]:
+        return self.outer + tuple(
+            self.iterations[loop] for loop in (self.step.loops if self.step else ())
+        )
+
+
+def follow(port: Port, request: Request, ask: Ask) -> Iterator[Trail]:
+    function = port.find(request.job.signature.name)
+    assert function
+    tracer = _Tracer(port, request)
+
+    @wraps(function)
+    def traced(*args: Any, **keywords: Any) -> Any:
+        tracer.start()
+        try:
+            return function(*args, **keywords)
+        finally:
+            sys.settrace(None)
+
+    list(Runner(traced, request.job, ask, port.find))
+    yield tracer.finish()
+
+
+def _code(function: Function | None) -> CodeType | None:
+    return getattr(inspect.unwrap(function), "__code__", None) if function else None
+
+
+class _Tracer:
+    def __init__(self, port: Port, request: Request) -> None:
+        self._functions = request.functions
+        self._mirrors = {
+            code: name for name in request.functions if (code := _code(port.find(name)))
+        }
+        self._files = {code.co_filename for code in self._mirrors}
+        self._by_name = {simplified(name): name for name in request.functions}
+
+    def start(self) -> None:
+        self._trail = Trail()
+        self._frames: list[_Frame] = []
+        self._calls: Counter[str] = Counter()
+        self._latest: dict[tuple[str, str, int], tuple[_Frame, str, Any, str, bool]] = {}
+        self._bytes = 0
+        sys.settrace(self._on_call)
+
+    def finish(self) -> Trail:
+        for (_, _, line), (state, name, value, file, partial) in self._latest.items():
+            scope, time = state.scope, len(self._trail.events)
+            event = Event(
+                scope.function,
+                scope.call,
+                name,
+                _snapshot(value),
+                file,
+                line,
+                time,
+                partial=partial,
+            )
+            self._trail.events.append(event)
+        return self._trail
+
+    def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        code = frame.f_code
+        if code.co_filename not in self._files or code.co_name.startswith("<"):
+            return None
+        if name := self._mirrors.get(code) or self._by_name.get(simplified(code.co_name)):
+            self._calls[name] += 1
+            self._frames.append(_Frame(_Scope(name, self._calls[name]), (), is_mirror=True))
+        elif self._frames:
+            self._frames.append(
+                _Frame(self._frames[-1].scope, self._frames[-1].place(), is_mirror=False)
+            )
+        else:
+            return None
+        function = self._frames[-1].scope.function
+        if self._calls[function] == 1:
+            names = (self._shared(function, name) for name in outline(code.co_filename).indices)
+            self._trail.indices |= {(function, name) for name in names}
+        return self._on_event
+
+    def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        state = self._frames[-1]
+        if event == "exception":
+            state.raising = True
+        elif event == "return":
+            self._frames.pop()
+            if not state.raising:
+                self._flush(state, frame)
+                if state.is_mirror and state.step:
+                    self._returned(state, state.step, argument, frame.f_code.co_filename)
+        elif step := outline(frame.f_code.co_filename).steps.get(frame.f_lineno):
+            # A statement on several lines reports each of them, and a one-line loop itself again.
+            if step is not state.step or (
+                step.line in step.starts and frame.f_lineno == state.line
+            ):
+                self._flush(state, frame)
+                self._enter(state, step)
+            state.line, state.raising = frame.f_lineno, False
+        return self._on_event
+
+    def _enter(self, state: _Frame, step: Step) -> None:
+        before = state.step.loops if state.step else ()
+        for loop in step.loops:
+            if loop not in before:
+                state.iterations[loop] = 0
+                state.scope.loop += not state.outer and loop == step.loops[0]
+        for loop in step.starts:
+            state.iterations[loop] += 1
+        state.step = step
+
+    def _flush(self, state: _Frame, frame: FrameType) -> None:
+        if state.step and state.step.names and not state.raising:
+            for name, partial in state.step.names.items():
+                shared = self._shared(state.scope.function, name)
+                # A mirror's other names are kept too, in case it returns one as an output.
+                if (shared or state.is_mirror) and name in frame.f_locals:
+                    value = frame.f_locals[name]
+                    self._add(
+                        state,
+                        shared or name,
+                        value,
+                        frame.f_code.co_filename,
+                        state.step.line,
+                        partial,
+                    )
+
+    def _shared(self, function: str, name: str) -> str:
+        """Return the .m's name for a variable, or nothing. X and x are different variables."""
+        names = self._functions[function][1].get(simplified(name), set())
+        return (
+            name
+            if name in names
+            else next(iter(names))
+            if len(names) == 1 and len(name) > 1
+            else ""
+        )
+
+    def _returned(self, state: _Frame, step: Step, result: Any, file: str) -> None:
+        """What a mirror returns is the value of the .m's outputs, whatever it is called here."""
+        scope = state.scope
+        outputs = self._functions[scope.function][0].outputs
+        values = result if isinstance(result, tuple) and len(outputs) > 1 else (result,)
+        names = step.returns if len(step.returns) == len(values) else [None] * len(values)
+        for output, value, name in zip(outputs, values, names, strict=False):
+            assigned = {event.name for event in scope.events}
+            if (
+                name in assigned
+                and output not in assigned
+                and not self._shared(scope.function, name)
+            ):
+                for event in scope.events:
+                    event.name = output if event.name == name else event.name
+            elif not name or self._shared(scope.function, name) != output or output not in assigned:
+                state.step, state.outer = None, ()
+                self._add(state, output, value, file, step.line, partial=False)
+
+    def _add(
+        self, state: _Frame, name: str, value: Any, file: str, line: int, partial: bool
+    ) -> None:
+        trail, scope = self._trail, state.scope
+        if trail.cut is None and (len(trail.events) >= MAX_EVENTS or self._bytes >= MAX_BYTES):
+            trail.cut = len(trail.events)
+        if trail.cut is not None:
+            self._latest.pop((name, file, line), None)
+            self._latest[name, file, line] = state, name, value, file, partial
+            return
+        held = _snapshot(value)
+        self._bytes += sum(getattr(leaf, "nbytes", 0) for leaf in leaves(held))
+        self._bytes += _LIST_ITEM_BYTES * len(value) if isinstance(value, list) else 0
+        iterations = state.place()
+        place = file, line, len(trail.events), scope.loop if iterations else 0, iterations, partial
+        blank = bool(state.step and state.step.allocates)
+        scope.events.append(Event(scope.function, scope.call, name, held, *place, blank))
+        trail.events.append(scope.events[-1])
+
+
+def _snapshot(value: Any) -> Value:
+    try:
+        held = to_octave(value)
+    except (ValueError, TypeError, OverflowError):
+        return Opaque(type(value).__name__)
+    return _portable(held)
+
+
+def _portable(value: Value) -> Value:
+    """Return a copy that later writes cannot change, without functions, which do not pickle."""
+    if isinstance(value, dict):
+        return {name: _portable(item) for name, item in value.items()}
+    if any(isinstance(leaf, Handle) for leaf in leaves(value)):
+        return Opaque("function")
+    return map_arrays(value, np.copy)

@@ -1,0 +1,100 @@
+"""Choosing, among all the variables that part, the one that parts first."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pyport.parity.comparison import Comparison
+from pyport.parity.trace.agreement import Yardstick, could_be_indices, numbers
+from pyport.parity.trace.events import Histories, Trail, histories
+from pyport.parity.trace.octave_side import OctaveTrail
+from pyport.parity.trace.parting import Parting, last_writes, part
+
+# Rounding must not be blamed for a gross difference, but may be all that there is to a slight one.
+COARSE, _SLIGHT_ULPS = 1e-9, 1e8
+
+
+@dataclass
+class Tracks:
+    octave: OctaveTrail
+    python: Trail
+    comparison: Comparison
+
+    def first_parting(self) -> Parting | None:
+        ours, theirs = histories(self.octave.events), histories(self.python.events)
+        slight = 0 < self.comparison.findings.ulps < _SLIGHT_ULPS and all(
+            difference.wrong is not None for difference in self.comparison.findings.differences
+        )
+        found = list(self._partings(ours, theirs, COARSE))
+        if slight and not found:
+            found = list(self._partings(ours, theirs, 0))
+        sure = [parting for parting in found if parting.sure]
+        if sure:
+            return min(sure, key=self._when)
+        return self._at_output(ours, theirs) or min(found, key=self._when, default=None)
+
+    def _partings(self, ours: Histories, theirs: Histories, rtol: float) -> Iterator[Parting]:
+        calls = [
+            Counter({f: max(c for g, c, _ in side if g == f) for f in {key[0] for key in side}})
+            for side in (ours, theirs)
+        ]
+        raised = self.comparison.got.failure or self.comparison.call.expected.failure
+        for key in ours.keys() & theirs.keys():
+            a, b = ours[key], theirs[key]
+            function, _, name = key
+            magnitudes = (
+                np.abs(x[np.isfinite(x)]).max(initial=0)
+                for e in a[-50:]
+                if (x := numbers(e.value)) is not None
+            )
+            single = any(getattr(event.value, "dtype", None) == np.float32 for event in a[-1:])
+            plain = Yardstick(
+                1e-4 if single and rtol else rtol, 1e-4 * rtol * max(magnitudes, default=0)
+            )
+            parting = part(a, b, plain)
+            zero_based = (
+                function,
+                name,
+            ) in self.python.indices or name in self.comparison.rules.zero_based
+            if parting and zero_based and could_be_indices(a):
+                shifted = part(a, b, replace(plain, offset=1))
+                parting = shifted and max(parting, shifted, key=self._when)
+            if parting is None:
+                continue
+            # A helper called once on a whole array cannot be paired with one called in a loop.
+            paired = calls[0][function] == calls[1][function] or np.size(
+                numbers(a[-1].value)
+            ) == np.size(numbers(b[-1].value))
+            # A side that raised never reached its later steps.
+            stopped = raised and (
+                parting.lone or parting.octave.iterations != parting.python.iterations
+            )
+            if paired and not stopped:
+                yield parting
+
+    def _when(self, parting: Parting) -> float:
+        """Return the time in Octave, also for an assignment that Octave skipped."""
+        event = parting.octave
+        if parting.lone != "Python":
+            return event.time
+        earlier = (
+            other.time
+            for other in self.octave.events
+            if (other.function, other.call) == (event.function, event.call)
+            and other.time >= event.time
+            and other.loop
+            and (other.iterations, other.line) < (parting.iterations, event.line)
+        )
+        return max(earlier, default=event.time) + 0.5
+
+    def _at_output(self, ours: Histories, theirs: Histories) -> Parting | None:
+        """The values agree to the end, so the fault is in an output's size, class or base."""
+        first = self.comparison.findings.differences[0]
+        path = first.path if first.expected is not None else ""
+        function = self.comparison.signature.name.rpartition(".")[2]
+        for key in ours.keys() & theirs.keys():
+            if key[:2] == (function, 1) and key[2] == path.partition("{")[0].partition("(")[0]:
+                return last_writes(ours[key][-1:], theirs[key][-1:], Yardstick(0), (None, None))
+        return None

@@ -1,0 +1,77 @@
+"""A parting in words, and as JSON."""
+
+import linecache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyport.parity.comparison import short_path
+from pyport.parity.literal import brief
+from pyport.parity.msource import MFile
+from pyport.parity.trace.agreement import Yardstick, numbers
+from pyport.parity.trace.events import Event
+from pyport.parity.trace.octave_side import OctaveTrail
+from pyport.parity.trace.parting import Parting
+from pyport.parity.trace.tracks import COARSE
+
+
+def _iterations(parting: Parting) -> tuple[int, ...]:
+    return parting.iterations or parting.octave.iterations or parting.python.iterations
+
+
+def describe(parting: Parting, octave: OctaveTrail, sources: list[MFile]) -> list[str]:
+    m, py = parting.octave, parting.python
+    when = f", in call {m.call} of {m.function}" * (m.call > 1)
+    if iterations := _iterations(parting):
+        variables = octave.loop_variables(m) if m.iterations == iterations else ""
+        when += f", in iteration {' / '.join(map(str, iterations))}" + f" ({variables})" * bool(
+            variables
+        )
+    when += f", where only {parting.lone} assigns it" * bool(parting.lone)
+    m_text = next(source.line(m.line) for source in sources if source.path == Path(m.file))
+    shown = _values(m, py)
+    py_text = linecache.getline(py.file, py.line)
+    return [
+        f"First to part: {m.name}{when}",
+        f"     Octave  {short_path(m.file)}:{m.line}   {m_text.strip()}",
+        f"             {shown[0]}",
+        f"     Python  {short_path(py.file)}:{py.line}   {py_text.strip()}",
+        f"             {shown[1]}",
+    ]
+
+
+def _values(m: Event, py: Event) -> tuple[str, str]:
+    """Show both values whole or, if they are long, the first element that differs."""
+    x, y = numbers(m.value), numbers(py.value)
+    texts = brief(m.value), brief(py.value)
+    if (
+        x is not None
+        and y is not None
+        and x.shape == y.shape
+        and (x.size > 8 or texts[0] == texts[1])
+    ):
+        wrong = Yardstick(COARSE).unequal(x, y)
+        wrong = wrong if wrong.any() else x != y
+        if wrong.any() and x.size > 1 and m.value.dtype.kind != "S":  # type: ignore[union-attr]
+            at = np.unravel_index(wrong.ravel("F").argmax(), x.shape, order="F")
+            return (
+                f"{m.name}({','.join(str(k + 1) for k in at)}) = {brief(x[at].reshape(1, 1))}",
+                f"{m.name}[{', '.join(map(str, at))}] = {brief(y[at].reshape(1, 1))}",
+            )
+    return f"{m.name} = {texts[0]}", f"{m.name} = {texts[1]}"
+
+
+def as_json(parting: Parting) -> dict[str, Any]:
+    m, py = parting.octave, parting.python
+    return {
+        "variable": m.name.partition(".")[0],
+        "field": m.name.partition(".")[2] or None,
+        "function": m.function,
+        "m_file": m.file,
+        "m_line": m.line,
+        "py_file": py.file,
+        "py_line": py.line,
+        "iteration": list(_iterations(parting)),
+        **dict(zip(("octave_value", "python_value"), _values(m, py), strict=True)),
+    }
