@@ -112,6 +112,11 @@ def test_a_stored_zero_is_absent(octave):
     assert_as_on_the_clean_form(octave, (TRAIN, LABELS, test, TRUTH, 0.5))
 
 
+def test_no_words_leave_the_prior(octave):
+    args = TRAIN[:, :0], LABELS, TEST[:, :0], TRUTH
+    octave.assert_same_many(nbayesclassifier, [(*args, 0.39), (*args, 0.41)])
+
+
 def test_logical_values(octave):
     octave.assert_same(nbayesclassifier, TRAIN > 0, LABELS > 0, TEST > 0, TRUTH > 0, 0.5)
 
@@ -140,6 +145,18 @@ def test_mends_a_product_that_reaches_0_or_inf(octave, first):
     in_turn = np.argsort(np.r_[0:1100, 0:1101], kind="stable")
     clean = train[:, in_turn], labels, mail, [1], 0.5
     assert octave.call("nbayesclassifier", *clean) == 1 - first
+    assert_as_on_the_clean_form(octave, (train, labels, mail, [1], 0.5), clean)
+
+
+def test_mends_a_product_that_sticks_just_above_0(octave):
+    """3,000 words take the odds to 2^-1245, but rounding holds them near 2^-1074."""
+    falling, rising = [1, 1, 0, 0, 1, 1, 1, 0], [1, 1, 1, 1, 0, 0, 0, 0]
+    train = np.repeat([falling, rising], [3000, 500], axis=0).T
+    labels, mail = [0] * 4 + [1] * 4, np.ones((1, 3500))
+    assert octave.call("nbayesclassifier", train, labels, mail, [1], 0.5) == 0
+    in_turn = np.argsort(np.r_[0:3000, 0:3000:6], kind="stable")
+    clean = train[:, in_turn], labels, mail, [1], 0.5
+    assert octave.call("nbayesclassifier", *clean) == 1
     assert_as_on_the_clean_form(octave, (train, labels, mail, [1], 0.5), clean)
 
 

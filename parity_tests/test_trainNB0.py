@@ -105,3 +105,8 @@ def test_refuses_what_is_no_count(octave, layout, value, cause):
     assert np.iscomplexobj(p0Vect) or not np.isfinite(p0Vect).all()
     with pytest.raises(ValueError, match=f"trainMatrix .*{cause}"):
         trainNB0(layout(matrix), LABELS)
+
+
+def test_refuses_a_sparse_matrix_too_wide_for_its_outputs():
+    with pytest.raises(ValueError, match="trainMatrix has 10,000,001 columns, above the limit"):
+        trainNB0(sparse.csr_array((2, 10**7 + 1)), [0, 1])

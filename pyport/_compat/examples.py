@@ -16,6 +16,8 @@ from pyport._compat.shapes import (
     vector,
 )
 
+MAX_WORDS = 10_000_000
+
 
 def labelled(
     data_name: str, data: MatrixLike, label_name: str, label: MatrixLike
@@ -40,6 +42,10 @@ def labelled(
                 f" {size_text(examples.shape)} and needs one for each row"
             )
         examples = matrix(data_name, examples.T, finite=False)
+    if examples.shape[1] > MAX_WORDS:
+        raise ValueError(
+            f"{data_name} has {examples.shape[1]:,} columns, above the limit of {MAX_WORDS:,}"
+        )
     return examples, is_one
 
 

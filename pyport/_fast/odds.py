@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pyport._compat.blas import BLOCK_VALUES, blocks
 from pyport._compat.examples import refuse_values
 from pyport._compat.shapes import Doubles, Flags, Matrix, Reals
 from pyport._fast.jit import jit
@@ -23,8 +24,7 @@ def running_odds(name: str, mails: Matrix, prior: float, p: Doubles) -> Doubles:
     """
     odds = np.full(mails.shape[0], prior)
     exponents = np.zeros(mails.shape[0], np.int64)
-    for first in range(0, len(odds), _MAILS):
-        block = slice(first, min(first + _MAILS, len(odds)))
+    for block in blocks(mails.shape, min(_MAILS * mails.shape[1], BLOCK_VALUES)):
         _multiply(_words_present(name, mails, block), p, odds[block], exponents[block])
     with np.errstate(over="ignore", under="ignore"):
         return np.ldexp(odds, exponents)
