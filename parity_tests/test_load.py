@@ -76,7 +76,7 @@ def test_what_octave_saves(octave, save, file, form, group):
 
 @pytest.mark.parametrize("options", [{"format": "4"}, {}, {"do_compression": True}])
 def test_what_scipy_saves(octave, file, options):
-    variables = {"X": np.uint8([[1, 0], [0, 200]]), "y": np.float32([0.1]), "word": "abc de"}
+    variables = {"X": np.uint8([[1, 0], [0, 200]]), "y": np.int16([-3]), "word": "abc de"}
     scipy.io.savemat(file, variables, **options)
     octave.assert_same(load, str(file), nargout=1)
 

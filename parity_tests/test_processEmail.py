@@ -171,13 +171,13 @@ def test_no_word_is_passed_over_whose_stem_is_in_the_vocabulary():
     words = chains(["hop", "revis", "x" * 16 + "abab"], SUFFIXES, [*SUFFIXES, *INFLECTIONS])
     for word in words + chains(BASES[2:], [*SUFFIXES, *INFLECTIONS, *doubled]):
         ids = word_ids.WordIds(Vocabulary((porterStemmer(word),)), porterStemmer)
-        assert ids[word.encode()] == 1, word
+        assert ids[word] == 1, word
 
 
 def test_the_cache_of_words_is_bounded(monkeypatch):
     monkeypatch.setattr(word_ids, "MAX_CACHED_WORDS", 3)
     ids = word_ids.WordIds(Vocabulary(("cat", "dog")), porterStemmer)
-    for word, word_id in [(b"q" * 81, 0), (b"cats", 1), (b"q", 0), (b"dog", 2), (b"dogs", 2)]:
+    for word, word_id in [("q" * 81, 0), ("cats", 1), ("q", 0), ("dog", 2), ("dogs", 2)]:
         assert ids[word] == word_id
         assert len(ids) <= 3
         assert (word in ids) == (len(word) <= 80)

@@ -27,14 +27,13 @@ def porterStemmer(inString: str | bytes) -> str:
 
 
 def _stem(inString: str | bytes) -> str:
-    word = lower(chars("inString", inString))
-    if not changeable_ending(word):
-        return from_bytes(word)
     # Octave's letters are bytes, and Latin-1 gives NLTK one character for each.
-    letters = word.decode("latin-1")
-    if letters in _UNSTEMMABLE:
-        raise ValueError(f"inString {letters!r} has no stem: porterStemmer.m throws on it too")
-    return from_bytes(martin_stemmer()(letters).encode("latin-1"))
+    stem = lower(chars("inString", inString)).decode("latin-1")
+    if stem in _UNSTEMMABLE:
+        raise ValueError(f"inString {stem!r} has no stem: porterStemmer.m throws on it too")
+    if changeable_ending(stem):
+        stem = martin_stemmer()(stem)
+    return from_bytes(stem.encode("latin-1"))
 
 
 _cached_stem = lru_cache(maxsize=2**17)(_stem)

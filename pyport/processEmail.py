@@ -62,7 +62,7 @@ def processEmail(
     email_contents = stage("dollar signs", _DOLLARS.sub(b"dollar", email_contents))
 
     # The strtok loop in one pass: split at the delimiters, and drop all else but letters.
-    words = email_contents.translate(_DELIMITERS_TO_SPACES, _NOT_ALPHANUMERIC).split()
+    words = email_contents.translate(_DELIMITERS_TO_SPACES, _NOT_ALPHANUMERIC).decode().split()
 
     # Stem each word and look it up; ids[word] is 0 if the stem is not in the vocabulary.
     hits = np.fromiter(filter(None, map(ids.__getitem__, words)), np.float64)
@@ -71,14 +71,14 @@ def processEmail(
     if verbose or on_stage:
         stems = list(filter(None, map(_stem, words)))
         if on_stage:
-            on_stage("words", b" ".join(words).decode())
+            on_stage("words", " ".join(words))
             on_stage("stems", " ".join(stems))
         if verbose:
             _print_stems(stems)
     return word_indices
 
 
-def _stem(word: bytes) -> str:
+def _stem(word: str) -> str:
     """Return the stem, or nothing for a word on which the stemmer throws."""
     try:
         return porterStemmer(word)

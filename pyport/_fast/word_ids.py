@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from pyport._compat.text import to_bytes
 from pyport._compat.vocabulary import Vocabulary
 
 LONGEST_CACHED_WORD = 80
@@ -12,37 +11,37 @@ MAX_CACHED_WORDS = 2**18
 _PREFIX_LETTERS = 16
 
 # Every ending that Porter's rules remove or rewrite is a chain of these pieces, and of -ed and
-# -ing with the doubled consonant before them. The pattern reads a word backwards.
-_PIECES = "ness ment ful ism ion anc enc ant ent ab ib al at er ic it iv iz or ou e i l s y"
+# -ing with the doubled consonant before them. The pattern reads a word backwards, and tries
+# the longest pieces first.
+_PIECES = "e i l s y ab ib al at er ic it iv iz or ou anc enc ant ent ful ion ism ment ness"
 _REVERSED_ENDING = re.compile(
-    rb"(?:(?:de|gni)(?:([^aeioulsz])(?=\1))?|%b)*"
-    % b"|".join(piece[::-1] for piece in _PIECES.encode().split())
+    rf"(?:(?:de|gni)(?:([^aeioulsz])(?=\1))?|{_PIECES[::-1].replace(' ', '|')})*"
 )
 _LONGEST_ENDING = 64
 
 
-def changeable_ending(word: bytes) -> int:
+def changeable_ending(word: str) -> int:
     """Return a number of last letters, outside which the stemmer changes nothing."""
     ending = _REVERSED_ENDING.match(word[: -_LONGEST_ENDING - 1 : -1])
     return ending.end() if ending else 0
 
 
-class WordIds(dict[bytes, float]):
+class WordIds(dict[str, float]):
     """Maps any word to the id of its stem, or to 0. It fills itself as it is asked."""
 
-    def __init__(self, vocabulary: Vocabulary, stem: Callable[[bytes], str]) -> None:
+    def __init__(self, vocabulary: Vocabulary, stem: Callable[[str], str]) -> None:
         self._stem = stem
-        self._ids: dict[bytes, float] = {}
+        self._ids: dict[str, float] = {}
         for word_id, word in enumerate(vocabulary.words, start=1):
-            self._ids.setdefault(to_bytes(word), float(word_id))
+            self._ids.setdefault(word, float(word_id))
         self._prefixes = {word[:n] for word in self._ids for n in range(_PREFIX_LETTERS + 1)}
 
-    def __missing__(self, word: bytes) -> float:
+    def __missing__(self, word: str) -> float:
         ending = changeable_ending(word)
         if not ending:
             word_id = self._ids.get(word, 0.0)
         elif word[:-ending][:_PREFIX_LETTERS] in self._prefixes:
-            word_id = self._ids.get(to_bytes(self._stem(word)), 0.0)
+            word_id = self._ids.get(self._stem(word), 0.0)
         else:  # no word of the vocabulary starts as this one's stem must
             word_id = 0.0
         if len(word) <= LONGEST_CACHED_WORD:
