@@ -1,0 +1,3 @@
+function part = excerpt(x, first, last)
+part = x(first:last);
+end

@@ -1,0 +1,2 @@
+def excerpt(x, first, last):
+    return x.ravel()[int(first) : int(last)]

@@ -1,0 +1,3 @@
+function r = residuals(X, w, y)
+r = X * w - y;
+end

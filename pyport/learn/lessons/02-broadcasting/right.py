@@ -1,0 +1,2 @@
+def residuals(X, w, y):
+    return X @ w.ravel() - y.ravel()

@@ -1,0 +1,2 @@
+def twoSteps(A):
+    return A @ A

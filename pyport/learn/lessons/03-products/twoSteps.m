@@ -1,0 +1,3 @@
+function paths = twoSteps(A)
+paths = A * A;
+end

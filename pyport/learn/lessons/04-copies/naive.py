@@ -1,0 +1,3 @@
+def toSigns(Y):
+    Y[Y == 0] = -1
+    return Y

@@ -1,0 +1,4 @@
+def toSigns(Y):
+    Y = Y.copy()
+    Y[Y == 0] = -1
+    return Y

@@ -1,0 +1,2 @@
+def toColumns(x, height):
+    return x.reshape(int(height), -1, order="F")

@@ -1,0 +1,3 @@
+function M = toColumns(x, height)
+M = reshape(x, height, []);
+end

@@ -1,0 +1,7 @@
+from scipy.io import loadmat
+
+
+def wordsInMail(file, k):
+    data = loadmat(file)
+    x = data["Xtest"][int(k) - 1]
+    return x @ x

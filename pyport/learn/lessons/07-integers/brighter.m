@@ -1,0 +1,3 @@
+function image = brighter(image)
+image = image + 100;
+end

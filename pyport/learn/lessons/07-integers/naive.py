@@ -1,0 +1,2 @@
+def brighter(image):
+    return image + 100

@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def wordTotals(counts):
+    return np.sum(counts, axis=0)

@@ -1,0 +1,3 @@
+function totals = wordTotals(counts)
+totals = sum(counts);
+end

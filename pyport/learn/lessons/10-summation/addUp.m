@@ -1,0 +1,3 @@
+function total = addUp(x)
+total = sum(x);
+end

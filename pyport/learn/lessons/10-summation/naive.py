@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def addUp(x):
+    return np.sum(x)

@@ -1,0 +1,3 @@
+function order = heaviestFirst(weights)
+[~, order] = sort(weights, 'descend');
+end

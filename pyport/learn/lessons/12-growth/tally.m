@@ -1,0 +1,6 @@
+function counts = tally(ids)
+counts = [];
+for id = ids
+    counts(id) = sum(ids == id);
+end
+end

@@ -1,0 +1,3 @@
+function best = bestScore(scores)
+best = max(scores);
+end

@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def nearest(x):
+    return np.round(x)

@@ -1,0 +1,3 @@
+function n = nearest(x)
+n = round(x);
+end

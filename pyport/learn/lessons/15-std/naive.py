@@ -1,0 +1,2 @@
+def zScores(X):
+    return (X - X.mean(axis=0)) / X.std(axis=0)

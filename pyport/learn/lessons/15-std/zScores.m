@@ -1,0 +1,3 @@
+function z = zScores(X)
+z = (X - mean(X)) ./ std(X);
+end

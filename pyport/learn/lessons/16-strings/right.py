@@ -1,0 +1,2 @@
+def textWidth(text):
+    return len(text.encode())

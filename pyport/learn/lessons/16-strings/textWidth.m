@@ -1,0 +1,3 @@
+function width = textWidth(text)
+width = length(text);
+end

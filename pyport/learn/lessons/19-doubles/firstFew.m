@@ -1,0 +1,3 @@
+function head = firstFew(x, n)
+head = x(1:n);
+end

@@ -1,0 +1,2 @@
+def firstFew(x, n):
+    return x[:, : int(n)]

@@ -1,0 +1,4 @@
+function [low, high] = extremes(x)
+low = min(x);
+high = max(x);
+end

@@ -1,0 +1,4 @@
+def extremes(x):
+    low = x.min()
+    high = x.max()
+    return low, high

@@ -1,0 +1,3 @@
+function words = distinctWords(words)
+words = unique(words);
+end

@@ -1,0 +1,2 @@
+def distinctWords(words):
+    return list(dict.fromkeys(words))

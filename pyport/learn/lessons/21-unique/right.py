@@ -1,0 +1,2 @@
+def distinctWords(words):
+    return sorted(set(words))
