@@ -94,6 +94,7 @@ def test_the_largest_id_and_a_count_of_zero_are_allowed(saved):
         (dlmread, "1 2\n3 \x1b[2J\n", r", line 2: '\\x1b\[2J' is not a number"),
         (dlmread, "1\n#DIV/0!\n", ", line 2: #DIV/0! is not a number"),
         (dlmread, "1,2,3\n4,,6\n", ", line 2: a field is empty"),
+        (dlmread, '"1","","3"\n', ", line 1: a field is empty"),
         (dlmread, ";1;2\n", ", line 1: a field is empty"),
         (dlmread, "1;2;3\n1;2;3,5\n", ", line 2: a comma inside a number"),
         (dlmread, "1,234\t5\t1\n", ", line 1: a comma inside a number"),

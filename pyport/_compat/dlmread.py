@@ -24,9 +24,10 @@ NUMBER = re.compile(rb"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf|infinit
 _LINE = re.compile(rb"^ *+[^ \n].*", re.M)
 _COMMENT = re.compile(rb"[#%](?<![^\s,;\"].).*")
 _SPREADSHEET_ERROR = re.compile(rb"#(?:N/A|[A-Z/0]++[!?])")
-_EMPTY_FIELD = re.compile(rb"(?:^|[,;]) *+[,;] *+[^ ,;\n]", re.M)
+_EMPTY_FIELD = re.compile(rb",(?<![^,\n],)[^,\n]")
 _MIXED_COMMA = re.compile(rb"\d(?:,\d[^\s,;]*+[; \t]++\d|[; \t]\d++,\d)")
 _SEPARATORS = b'\t\v\f,;"'
+_TO_COMMAS = bytes.maketrans(b";", b",")
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 
 
@@ -94,8 +95,9 @@ def _numbers_and_spaces(text: bytes, path: StrPath) -> bytes:
         text = _COMMENT.sub(b"", text)
     text = _without_titles(text)
     if b"," in text or b";" in text:
-        if empty := _EMPTY_FIELD.search(text):
-            _refuse(path, text, empty.start(), "a field is empty")
+        commas = text.translate(_TO_COMMAS, b' \t"')
+        if empty := _EMPTY_FIELD.search(commas):
+            _refuse(path, commas, empty.start(), "a field is empty")
         others = b";" in text or b"\t" in text or b" " in text
         if others and b"," in text and (comma := _MIXED_COMMA.search(text)):
             cause = "a comma inside a number; write 1234.5, with a point and no thousands mark"
