@@ -94,7 +94,7 @@ def test_the_bundled_vocabulary_warns_after_matrices_from_elsewhere(folders):
     with warnings.catch_warnings(action="error"):
         pyport.processEmail("money", folder=DATASETS)
         pyport.load("spamTest.mat")
-        pyport.load(shutil.copy(DATASETS / "ex6data1.mat", given))
+        pyport.load(shutil.copy(DATASETS / "ex6data1.mat", given / "vocab.txt"))
         pyport.processEmail("money")
 
 

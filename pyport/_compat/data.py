@@ -13,7 +13,8 @@ from pyport._compat.bundled import DATASETS
 
 StrPath = str | os.PathLike[str]
 
-_SVM_FILES = ("vocab.txt", "spamTrain.mat", "spamTest.mat")
+_SPAM_MATRICES = ("spamTrain.mat", "spamTest.mat")
+_SVM_FILES = ("vocab.txt", *_SPAM_MATRICES)
 _BAYES_FILES = tuple(
     f"{part}-{kind}{size}.txt"
     for part, size in [("train", ""), ("test", ""), *(("train", f"-{n}") for n in (50, 100, 400))]
@@ -45,7 +46,7 @@ def note_loaded(path: str) -> None:
     """Remember where spam matrices came from, so that a vocabulary from elsewhere is noticed."""
     global _matrices_folder
     folder, name = os.path.split(path)
-    if name in _SVM_FILES:
+    if name in _SPAM_MATRICES:
         _matrices_folder = os.path.realpath(folder)
 
 
