@@ -96,9 +96,27 @@ def test_points_on_the_boundary_fall_as_in_octave(octave, side, form):
 
 def test_many_points_are_taken_in_blocks(octave):
     model = train(*clouds(300), 1, gaussian(0.5))
-    points = np.random.default_rng(0).normal(size=(15_000, 2))
-    assert len(points) * len(model.y) > 2**21
+    points = np.random.default_rng(0).normal(size=(3000, 2)) * 8  # so far that some underflow
     assert_predicts(octave.call("svmPredict", struct(model, gaussian(0.5)), points), model, points)
+
+
+@pytest.mark.parametrize("sigma", [1.0, 0.01])
+def test_gaussian_sums_that_cancel_fall_as_in_octave(octave, sigma):
+    """Midway between mirrored support vectors, only the order of addition decides."""
+    rng = np.random.default_rng(0)
+    half, alphas = rng.integers(1, 16, (6, 2)) / 8, rng.random((6, 1))
+    scale = 2.0 ** np.round(np.log2(sigma))
+    model = {
+        "X": np.vstack([half, half * [-1, 1]]) * scale,
+        "y": np.repeat([[1.0], [-1.0]], 6, axis=0),
+        "alphas": np.vstack([alphas, alphas]),
+        "b": 0.0,
+    }
+    points = np.arange(-160, 160)[:, None] * [0, scale / 4]
+    in_octave = gaussian(sigma) if sigma == 1 else unnamed_gaussian(sigma)
+    expected = octave.call("svmPredict", model | {"kernelFunction": in_octave}, points)
+    assert 0.1 < expected.mean() < 0.9
+    assert_predicts(expected, model | {"kernelFunction": gaussian(sigma).python}, points)
 
 
 def test_keep_the_gaussian_branch_leaves_out_b(octave):

@@ -105,10 +105,10 @@ def _octave_state(numpy_state: Any) -> Doubles:
 
 
 def _size(args: tuple[Any, ...]) -> list[int]:
-    parts = [vector("size", arg) for arg in args]
-    if len(parts) > 1 and any(part.size != 1 for part in parts):
+    parts = [[arg] if type(arg) is int else vector("size", arg).tolist() for arg in args]
+    if len(parts) > 1 and any(len(part) != 1 for part in parts):
         raise ValueError("size must be one vector, or one number for each dimension")
-    lengths = np.concatenate(parts).tolist()
+    lengths = [length for part in parts for length in part]
     if any(length != math.floor(length) for length in lengths):
         raise ValueError(f"size must be whole numbers, but is {lengths}")
     size = [max(0, int(length)) for length in lengths]

@@ -11,10 +11,11 @@ import numpy as np
 
 from pyport._compat.blas import blocks
 from pyport._compat.shapes import Doubles, Matrix, dense, stored_values
-from pyport._compat.sums import ROUNDOFF, exp, ordered_sum
+from pyport._compat.sums import ROUNDOFF, exp, ordered_sum, power
 from pyport._fast.jit import jit_in_place
 
-_CACHED_VALUES = 2**18  # 2 MB of doubles
+_CACHED_VALUES = 2**16  # 512 kB of doubles
+_UNDERFLOW = -750  # exp is 0 below this
 
 
 class Gaussian(NamedTuple):
@@ -68,40 +69,55 @@ def direct(gaussian: Gaussian, distance: float) -> float:
     return math.exp(-distance / gaussian.width)
 
 
+@np.errstate(over="ignore")
 def weighted_sums(sigma: float, X: Matrix, support: Doubles, weights: Doubles) -> Doubles:
-    """Return the sum over j of weights[j] * K(X[i], support[j]), for each row i."""
+    """Return the sum over j of weights[j] * K(X[i], support[j]) for each row i, with Octave's sign.
+
+    NumPy's exp is many times faster than pow, so only sums near 0 are done in Octave's way.
+    """
     X1, X2 = squared_norms(X), squared_norms(support)
     gaussian = plan(sigma, float(max(X1.max(initial=0), X2.max())), X, support)
-    sums = np.zeros(X.shape[0])
-    for rows in blocks((len(sums), max(support.shape)), 8 * _CACHED_VALUES):
-        block = np.asfortranarray(dense(X[rows]))
-        if gaussian.base:
-            products = np.asfortranarray(support) @ block.T
-            _add_shortcuts(gaussian, X1[rows], X2, products, weights, sums[rows])
-        else:
-            _add_direct(gaussian, block, support, weights, sums[rows])
+    rate = math.log(gaussian.base) if gaussian.base else -1 / gaussian.width
+    support, sizes = np.asfortranarray(support), np.abs(weights)
+    # Either way, an exponent of up to _UNDERFLOW is rounded twice, and each term is added once.
+    doubt = 4 * (len(weights) - 2 * _UNDERFLOW) * ROUNDOFF
+    least = 1e-300 * (1 + sizes.sum())  # far above all that underflow can lose
+    sums = np.empty(len(X1))
+    for rows in blocks((len(X1), max(support.shape)), _CACHED_VALUES):
+        distances = _distances(gaussian, dense(X[rows]), X1[rows], support, X2)
+        K = rate * distances
+        np.exp(K, out=K)
+        sums[rows] = weights @ K
+        unsure = np.flatnonzero(np.abs(sums[rows]) <= doubt * (sizes @ K) + least)
+        if unsure.size:
+            K = _as_in_octave(gaussian, distances[:, unsure], rate)
+            sums[rows][unsure] = ordered_sum(weights[:, None] * K, axis=0)
     return sums
 
 
-@jit_in_place
-def _add_shortcuts(
-    gaussian: Gaussian, X1: Doubles, X2: Doubles, products: Doubles, weights: Doubles, sums: Doubles
-) -> None:
-    for j in range(len(X2)):
-        for i in range(len(X1)):
-            sums[i] += weights[j] * shortcut(gaussian, X1[i], X2[j], products[j, i])
+def _distances(
+    gaussian: Gaussian, X: Doubles, X1: Doubles, support: Doubles, X2: Doubles
+) -> Doubles:
+    """Return squared distances, with a row for each support vector."""
+    if not gaussian.base:
+        distances = np.zeros((len(X2), len(X1)))
+        for ours, theirs in zip(support.T, X.T, strict=True):
+            distances += np.square(theirs - ours[:, None])
+        return distances
+    distances = support @ np.multiply(-2, X, order="F").T
+    distances += X2[:, None]
+    distances += X1
+    return distances
 
 
-@jit_in_place
-def _add_direct(
-    gaussian: Gaussian, X: Doubles, support: Doubles, weights: Doubles, sums: Doubles
-) -> None:
-    for j in range(len(support)):
-        for i in range(len(X)):
-            distance = 0.0
-            for k in range(X.shape[1]):
-                distance += (X[i, k] - support[j, k]) * (X[i, k] - support[j, k])
-            sums[i] += weights[j] * direct(gaussian, distance)
+def _as_in_octave(gaussian: Gaussian, distances: Doubles, rate: float) -> Doubles:
+    K = np.zeros_like(distances)
+    near = rate * distances > _UNDERFLOW
+    if gaussian.base:
+        K[near] = power(gaussian.base, distances[near])
+    else:
+        K[near] = exp(-distances[near] / gaussian.width)
+    return K
 
 
 def _is_whole(X: Matrix) -> bool:

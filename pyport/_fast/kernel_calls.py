@@ -89,8 +89,8 @@ def _passes_through(kernel: Kernel, a: Doubles, b: Doubles) -> float | None:
         return None
     finally:
         watched_calls.reset(token)
+    given = {a.tobytes(), b.tobytes()}
     for call in calls:
-        received = [call.x1, call.x2]
-        if call.sim == sim and any(np.array_equal(received, pair) for pair in ([a, b], [b, a])):
+        if call.sim == sim and {call.x1.tobytes(), call.x2.tobytes()} == given:
             return call.sigma
     return None
