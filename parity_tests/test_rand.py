@@ -84,6 +84,10 @@ def test_forms_that_are_not_ported(args, error, cause):
         rand(*args)
 
 
+def test_octave_has_the_forms_that_are_not_ported(octave):
+    assert octave.call("rand", 2, 2, "single").dtype == np.float32
+
+
 def test_another_global_generator_is_refused():
     twister = np.random.get_bit_generator()
     np.random.set_bit_generator(np.random.PCG64(1))

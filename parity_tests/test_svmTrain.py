@@ -312,6 +312,7 @@ def test_labels_may_be_minus_one(octave):
 
 
 def test_mend_one_feature_as_a_row(octave):
+    # Octave takes it for one example: see test_refuse_one_row_where_octave_never_ends.
     clean = octave.call("svmTrain", X[:, :1], Y, 1, linearKernel, seed=1)
     assert_same_model(clean, train(X[:, 0], Y.ravel(), 1, linearKernel))
 
@@ -381,6 +382,14 @@ def test_refuse_where_octave_predicts_one_class_or_nan(octave, args, cause):
         train(*args, linearKernel)
 
 
+@pytest.mark.parametrize(("C", "tol", "cause"), [(np.inf, 1e-3, "C"), (1, 0, "tol")])
+def test_refuse_settings_that_end_only_on_lucky_data(octave, C, tol, cause):
+    lucky = [[0], [2]], [[0], [1]], C, linearKernel, tol
+    assert octave.call("svmTrain", *lucky)["w"] == 1
+    with pytest.raises(ValueError, match=f"^{cause} must be"):
+        train(*lucky)
+
+
 def test_refuse_sizes_that_do_not_match(octave):
     octave.assert_same(svmTrain, X, Y[:-1], 1, linearKernel, raises=True)
     with pytest.raises(ValueError, match="Y has 23 labels for 24 examples"):
@@ -399,9 +408,7 @@ def test_refuse_one_row_where_octave_never_ends(octave):
     ("args", "error", "cause"),
     [
         ((X[:, :0], Y, 1, linearKernel), ValueError, "a column, but is 24x0"),
-        ((X, Y, np.inf, linearKernel), ValueError, "C must be finite"),
         ((X, Y, 1e308, linearKernel), ValueError, "X or C is too large"),
-        ((X, Y, 1, linearKernel, 0), ValueError, "tol must be above 0"),
         ((X, Y, 1, linearKernel, 1e-3, 0), ValueError, "max_passes must be above 0"),
         ((X, Y, 1, "linearKernel"), TypeError, "kernelFunction must be a function"),
         ((X, Y, 1, gaussianKernel), TypeError, "sigma"),
