@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from pyport.cli import call, check, demo, fuzz, run, trace
+from pyport.cli import call, check, demo, fuzz, learn, report, run, trace
 from pyport.cli.output import fail
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo.demo, call.call, check.check, fuzz.fuzz, trace.trace):
+for command in (demo.demo, call.call, check.check, fuzz.fuzz, trace.trace, learn.learn, report.report):
     app.command()(command)
 app.add_typer(run.app, name="run")
 

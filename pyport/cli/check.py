@@ -21,6 +21,10 @@ def check(
         list[str] | None,
         typer.Option(metavar="TEXT", help="A line for input() to read; repeat for more."),
     ] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Also write the verdicts and sources as a page."),
+    ] = None,
     reference: options.Reference = None,
     port: options.Port = "pyport",
     data: options.Data = None,
@@ -36,11 +40,16 @@ def check(
     """Run a script in Octave, and replay on the port every call of the functions beside it."""
     from pyport.cli.comparing import settings_from, show
     from pyport.parity.check import check_script
+    from pyport.parity.comparison import short_path
     from pyport.parity.playback import check_recording
 
     beside = None if target.is_dir() else target.parent
     if beside is None and (record or answer):
         raise ValueError(f"--record and --answer need a script, but {target} is a folder")
+    if html:  # Only then, since the page's libraries take a while to import.
+        from pyport.learn.page import port_page, render
+
+        html = render.page_path("--html", html)
     settings = settings_from(
         reference,
         port,
@@ -59,4 +68,7 @@ def check(
             run = check_recording(target, settings)
         else:
             run = check_script(target, settings, answer or (), record)
+    if html:
+        port_page.write_port_page(html, run, target, settings)
+        run.notes.append(f"Wrote {short_path(str(html))}.")
     show(run, settings, as_json=as_json, tabulate=True)
