@@ -15,7 +15,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo.demo, call.call, check.check, fuzz.fuzz, trace.trace, learn.learn, report.report):
+for command in (
+    demo.demo,
+    call.call,
+    check.check,
+    fuzz.fuzz,
+    trace.trace,
+    learn.learn,
+    report.report,
+):
     app.command()(command)
 app.add_typer(run.app, name="run")
 

@@ -1,12 +1,10 @@
 """Running batches of cases in Octave, and carrying on when one hangs or kills it."""
 
-import re
 import shutil
 import tempfile
 import threading
 import weakref
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +13,6 @@ import numpy as np
 from pyport._compat.text import from_bytes
 from pyport.parity import wire
 from pyport.parity.m_errors import read_failure
-from pyport.parity.msource import NAME
 from pyport.parity.outcome import (
     MAX_FAULTS,
     MAX_PRINTED_BYTES,
@@ -25,17 +22,13 @@ from pyport.parity.outcome import (
     Trouble,
     fault,
 )
-from pyport.parity.process import BEGIN, MACHINERY, PRINTED, OctaveProcess
+from pyport.parity.process import BEGIN, PRINTED, OctaveProcess
 from pyport.parity.stage import Stage
 from pyport.parity.stand_ins import write_stand_ins
 from pyport.parity.values import Opaque, Value, cell, char, double, text_of
 
 ENDED = "Octave ended during the call: the code called exit, or Octave crashed or was killed"
 _GROUP_SECONDS = 0.05
-_FORWARDER = """function varargout = {0} (varargin)
-  [varargout{{1:nargout}}] = builtin ("{0}", varargin{{:}});
-end
-"""
 
 
 class _Abandoned(Exception):
@@ -127,8 +120,6 @@ class Bridge:
     ) -> dict[str, Value]:
         path = [*front, self.scratch / "stand-ins"]
         fresh, self._path = path != self._path, path
-        if fresh:
-            _unshadow(self.process().box / "m" / "private", stage)
         states = {id(case.state): case.state for case in cases}
         numbers = {key: number for number, key in enumerate(states, 1)}
         return {
@@ -198,19 +189,6 @@ def read_outcome(out: Any, stage: Stage) -> Outcome:
 
 def is_unassigned(value: Value) -> bool:
     return isinstance(value, Opaque) and value.description == "unassigned output"
-
-
-@cache
-def _machinery_names() -> frozenset[str]:
-    code = "".join(file.read_text() for file in MACHINERY.glob("*.m"))
-    return frozenset(re.findall(rf"(?<![.\w])({NAME}) ?\(", code)) | {"stdout", "true", "false"}
-
-
-def _unshadow(private: Path, stage: Stage) -> None:
-    """Give our own .m files the built-in functions that the user's files shadow."""
-    for name in _machinery_names() & {copy.stem for copy in stage.copies} - {"builtin"}:
-        private.mkdir(exist_ok=True)
-        (private / f"{name}.m").write_text(_FORWARDER.format(name))
 
 
 def _clean_up(running: list[OctaveProcess], scratch: Path) -> None:

@@ -109,7 +109,7 @@ class Comparison:
             self._differ(name, "the caller's argument", "leaves it alone", "modifies it")
         if expected.state is not None or got.state is not None:
             after = [before if side.state is None else side.state for side in (expected, got)]
-            if not np.array_equal(*after):
+            if not np.array_equal(after[0], after[1]):
                 self._differ("rand", "the stream ends elsewhere", "", "")
         if self.rules.printed:
             texts = char(expected.printed or ""), char(got.printed or "")

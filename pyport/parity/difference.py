@@ -175,7 +175,7 @@ def _count(path: str, gap: Gap, size: int, at: tuple[Any, ...]) -> str:
     return f"{gap.beyond.sum()} of {size} values, first at {path}({octave}) = {path}[{python}]"
 
 
-def _excerpt(row: Array, at: int) -> str:
+def _excerpt(row: Array, at: int | np.integer) -> str:
     at = int(at)
     start = max(at - 25, 0)
     return "..." * (start > 0) + repr(text_of(row[start : at + 35])) + "..." * (at + 35 < row.size)

@@ -15,6 +15,8 @@ from typing import NoReturn
 
 import psutil
 
+_ENDING = threading.Lock()
+
 
 def main(scratch: str, box: str, mark: str) -> None:
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
@@ -48,6 +50,7 @@ def _follow_parent(scratch: str) -> None:
 
 
 def _end(remove: str | None = None) -> NoReturn:
+    _ENDING.acquire()  # Killing Octave wakes the other thread, which must not exit first.
     children = psutil.Process().children(recursive=True)
     for child in children:
         with suppress(psutil.Error):

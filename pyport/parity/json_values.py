@@ -22,7 +22,7 @@ from pyport.parity.values import (
 
 MAX_ARRAY_BYTES = 1 << 30
 _INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
-_DTYPES = {
+_DTYPES: dict[str, np.dtype[Any]] = {
     "double": np.dtype("<f8"),
     "single": np.dtype("<f4"),
     "complex double": np.dtype("<c16"),

@@ -19,7 +19,9 @@ from pyport.parity.values import (
     class_of,
     describe,
     double,
+    is_char,
     leaves,
+    text_of,
 )
 
 _BRIEF_ELEMENTS, _BRIEF_CHARACTERS = 60, 70
@@ -64,10 +66,12 @@ def literal(value: Value) -> str:
 
 
 def brief(value: Value) -> str:
-    """Return the start of the literal or, for a large value, its size and class."""
+    """Return a value for reading: the start of its literal or, if large, its size and class."""
     if elements([value]) > _BRIEF_ELEMENTS:
         return describe(value)
     text = literal(value)
+    if is_char(value) and value.size and value.shape == (1, value.size):
+        text = repr(text_of(value))  # Escapes read better than char([...]).
     return text if len(text) <= _BRIEF_CHARACTERS else text[:_BRIEF_CHARACTERS] + "..."
 
 

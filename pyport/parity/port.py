@@ -50,6 +50,7 @@ class Port:
     def __init__(self, spec: str, home: Path) -> None:
         self._spec = spec
         path = home / spec
+        self._main: ModuleType | None
         self._files: list[Path] = []
         self._modules: dict[Path, ModuleType] = {}
         if spec != "pyport" and path.is_dir():

@@ -12,12 +12,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from pyport.parity import wire
+from pyport.parity import machinery, wire
 from pyport.parity.errors import OctaveFault
 from pyport.parity.executable import HOW_TO_INSTALL, octave_environment
 from pyport.parity.values import Value
 
-MACHINERY = Path(__file__).parent / "m"
 PRINTED, BEGIN, RESULTS = "P", "B", "R"
 _START_SECONDS = 120
 LENGTH_DIGITS = 12
@@ -29,8 +28,7 @@ class OctaveProcess:
     def __init__(self, scratch: Path) -> None:
         environment = os.environ | octave_environment()
         self.box = Path(tempfile.mkdtemp(prefix="octave-", dir=scratch))
-        shutil.copytree(MACHINERY, self.box / "m", copy_function=shutil.copyfile)
-        (self.box / "m").chmod(0o700)
+        machinery.install(self.box / "m")
         self._mark = secrets.token_hex(8).encode()
         self._wake, self._out = self._pipe("wake"), self._pipe("out")
         self._buffer = bytearray()

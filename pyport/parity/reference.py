@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeGuard
 
 from pyport.parity import stream
 from pyport.parity.bridge import Bridge
@@ -54,7 +55,7 @@ class Reference:
             raise ValueError(f"{name!r} is not the name of a function")
         source = self.stage.source(name)
         if source is None:
-            if not self.value("__pyport_exists__", char(name)).item():
+            if not self.value("__pyport_exists__", char(name)):
                 places = " or ".join(map(str, self.folders)) or "Octave"
                 raise FileNotFoundError(f"there is no {name}.m in {places}")
             return Signature(name, outputs=("ans", "varargout"))
@@ -146,7 +147,7 @@ def outputs_of(outcome: Outcome) -> tuple[Value, ...]:
     raise OctaveFault(failure.message)
 
 
-def _could_name_a_file(value: Value) -> bool:
+def _could_name_a_file(value: Value) -> TypeGuard[Array]:
     return is_char(value) and 0 < value.size < _LONGEST_FILE_NAME
 
 

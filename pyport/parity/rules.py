@@ -61,7 +61,7 @@ class Rules:
             if not isinstance(value, _KINDS[key]):
                 kinds = " or ".join(kind.__name__ for kind in _KINDS[key])
                 raise TypeError(f"{key} must be {kinds}, not {value!r}")
-            if key in _TOLERANCES and not 0 <= value < math.inf:
+            if key in _TOLERANCES and not 0 <= declared[key] < math.inf:
                 raise ValueError(f"{key} must be finite and not negative, but is {value}")
         cleared: dict[str, Any] = dict.fromkeys(
             _TOLERANCES if declared.keys() & _TOLERANCES else ()

@@ -85,6 +85,7 @@ class PortProcess:
     def __init__(self, spec: str, work: Path, environment: Mapping[str, str] | None = None) -> None:
         self._spec, self._work, self._home = spec, work, Path.cwd()
         self._environment = os.environ | dict(environment or {})
+        self._bindings: dict[str, worker.Binding] = {}
         self._start()
 
     def _start(self) -> None:
@@ -110,9 +111,10 @@ class PortProcess:
 
     def bind(self, name: str, timeout: float) -> worker.Binding:
         """Return where the port defines `name`, and what it declares about it."""
-        binding: worker.Binding
-        (binding,) = self.tasks(worker.bind, name, None, max(timeout, _IMPORT_SECONDS))
-        return binding
+        if name not in self._bindings:
+            seconds = max(timeout, _IMPORT_SECONDS)
+            (self._bindings[name],) = self.tasks(worker.bind, name, None, seconds)
+        return self._bindings[name]
 
     def run(self, job: Job, ask: Ask, timeout: float) -> list[Outcome]:
         return _run_all(job, lambda rest: self.tasks(worker.run, rest, ask, timeout))

@@ -19,6 +19,7 @@ _ANSWERS = {
     "get": "[]",
     "ishold": "false",
     "kbhit": '"\\n"',
+    "restoredefaultpath": "path()",  # It would take the harness off the path too.
     "xlim": "[0 1]",
     "ylim": "[0 1]",
     "yes_or_no": "true",

@@ -10,7 +10,7 @@ from pyport.parity.values import Array
 
 DEFAULT_SEED = 1
 _WORDS = 624
-_MAX_BLOCKS = 50_000
+_MAX_BLOCKS, _BLOCKS_AT_ONCE = 32_000, 200  # Ten million draws.
 
 
 @lru_cache(maxsize=64)
@@ -27,6 +27,7 @@ class Stream:
     """NumPy's global generator, set and watched at less cost than reading its state each time."""
 
     def __init__(self) -> None:
+        self._generator = random.global_stream().bit_generator
         self._state: Array | None = None
         self._bytes = b""
 
@@ -39,24 +40,27 @@ class Stream:
         """Return the state, if it is not the one that `start` set."""
         return current() if self._raw() != self._bytes else None
 
-    @staticmethod
-    def _raw() -> bytes:
+    def _raw(self) -> bytes:
         # mt19937_state in NumPy's mt19937.h is 624 words and a position.
-        address = np.random.get_bit_generator().ctypes.state_address
-        return ctypes.string_at(address, 4 * (_WORDS + 1))
+        return ctypes.string_at(self._generator.ctypes.state_address, 4 * (_WORDS + 1))
 
 
 def draws_between(before: Array, after: Array | None) -> float | None:
     """Return how many numbers were drawn, or None if `after` is not within reach of `before`."""
     if after is None:
         return 0
-    generator = np.random.MT19937()
-    key = before[:_WORDS].astype(np.uint32)
-    generator.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _WORDS}}
-    for blocks in range(_MAX_BLOCKS):
-        if np.array_equal(generator.state["state"]["key"], after[:_WORDS]):
-            # The last element counts down the words that are left; a double takes two.
-            words = float(blocks * _WORDS + before[_WORDS] - after[_WORDS])
+    # A state is a block of words, and last a count of those that are left. A double takes two.
+    wanted, source = _from_block_start(after).random_raw(_WORDS), _from_block_start(before)
+    for skipped in range(0, _MAX_BLOCKS, _BLOCKS_AT_ONCE):
+        blocks = source.random_raw((_BLOCKS_AT_ONCE, _WORDS))
+        for found in np.flatnonzero((blocks[:, :4] == wanted[:4]).all(axis=1)):
+            words = float((skipped + found) * _WORDS + before[_WORDS] - after[_WORDS])
             return words / 2 if words >= 0 else None
-        generator.random_raw(_WORDS, output=False)
     return None
+
+
+def _from_block_start(state: Array) -> np.random.MT19937:
+    generator = np.random.MT19937(0)
+    key = state[:_WORDS].astype(np.uint32)
+    generator.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 0}}
+    return generator

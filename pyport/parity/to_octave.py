@@ -65,8 +65,8 @@ def to_octave(value: object, depth: int = 0) -> Value:
     if isinstance(value, np.ndarray) and value.dtype.kind in "OUST":
         items = matrix(value)
         return cell((to_octave(item, depth + 1) for item in items.ravel("F")), items.shape)
-    if callable(value) and re.fullmatch(NAME, getattr(value, "__name__", "")):
-        return Handle(value.__name__, python=value)
+    if callable(value) and re.fullmatch(NAME, name := getattr(value, "__name__", "")):
+        return Handle(name, python=value)
     kind = f"{value.dtype} {type(value).__name__}" if hasattr(value, "dtype") else None
     return Opaque("None" if value is None else f"Python {kind or type(value).__name__}")
 

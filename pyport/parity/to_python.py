@@ -48,7 +48,8 @@ def to_python(value: Value, resolve: Callable[[Handle], Any], *, flat: bool = Fa
         case Sparse():
             from scipy.sparse import csc_array
 
-            return csc_array((value.data, value.indices, value.indptr), value.shape, copy=True)
+            height, width = value.shape
+            return csc_array((value.data, value.indices, value.indptr), (height, width), copy=True)
         case Handle():
             return resolve(value)
     return value

@@ -35,7 +35,7 @@ _TAG = "__pyport__"
 _INT = struct.Struct("<i")
 _INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 # The start of each type's name, its dtype, and the byte that Octave puts before floats.
-_NUMBERS = {
+_NUMBERS: dict[str, tuple[np.dtype[Any], bytes]] = {
     "": (np.dtype("f8"), b"\7"),
     "complex ": (np.dtype("c16"), b"\7"),
     "float ": (np.dtype("f4"), b"\6"),
@@ -93,7 +93,7 @@ class _Writer:
             self._fields(value.fields)
         elif isinstance(value, Sparse):
             prefix, precision = _PREFIXES[value.data.dtype]
-            layout = [[-2, *value.shape, value.data.size], value.indptr, value.indices]
+            layout = [np.array([-2, *value.shape, value.data.size]), value.indptr, value.indices]
             self.pieces.append(_header(name, f"sparse {prefix}matrix"))
             self.pieces += np.concatenate(layout).astype("<i4").tobytes(), precision
             self.pieces.append(value.data.tobytes())
@@ -123,6 +123,7 @@ class _Writer:
 
 
 def _tag(value: Value) -> dict[str, Value]:
+    rest: dict[str, Value]
     match value:
         case Handle():
             kind, rest = "handle", {"text": char(value.text), "workspace": dict(value.workspace)}

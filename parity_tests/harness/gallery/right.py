@@ -150,7 +150,7 @@ def matrix_square(A: np.ndarray):
 
 
 def power_step(A: np.ndarray, steps: int):
-    v = np.ones(len(A))
+    v = np.arange(1.0, len(A) + 1)
     for _ in range(steps):
         w = A @ v
         v = w / 2
@@ -179,6 +179,7 @@ def box_blur(img: np.ndarray):
 
 
 def solve_system(A: np.ndarray, b: np.ndarray):
-    x = np.linalg.solve(A, b) if len(A) == len(A.T) > 1 else np.linalg.lstsq(A, b)[0]
+    solve = np.linalg.solve if len(A) == len(A.T) else lambda A, b: np.linalg.pinv(A) @ b
+    x = b / A if A.shape == (1, 1) else solve(A, b)
     residual = b - A @ x
     return x, residual

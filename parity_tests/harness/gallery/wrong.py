@@ -30,7 +30,7 @@ def moving_average(x, width: int):
     y = []
     for k in range(n):
         lo = max(0, k - width + 1)
-        window = x[lo : max(k, 1)]  # parts: window
+        window = x[lo : max(k, 1)]  # parts: window off-by-one
         y.append(window.sum() / np.float64(window.size))
     return y
 
@@ -153,7 +153,7 @@ def matrix_square(A: np.ndarray):
 
 
 def power_step(A: np.ndarray, steps: int):
-    v = np.ones(len(A))
+    v = np.arange(1.0, len(A) + 1)
     for _ in range(steps):
         w = v @ A  # parts: w
         v = w / 2

@@ -8,6 +8,10 @@ import numpy as np
 from pyport.parity.explain.evidence import Cause, Evidence, alike
 from pyport.parity.values import Array, class_of, is_whole
 
+_ELEMENTWISE = Cause(
+    "matrix-product", "Python multiplied element by element. Octave's * is @, and its .* is *."
+)
+
 
 def saturation(seen: Evidence) -> Cause | None:
     if not (wrong := seen.wrong_values()):
@@ -65,7 +69,9 @@ def half_rounding(seen: Evidence) -> Cause | None:
         return None
     to_even, upward = (steps % 2 == 0).all(), (e < 0).all()
     middles = (e + g) / 2
-    sources = [arg.ravel() for arg in seen.args]
+    # Answers of 0 and 1 are usually decisions, and a 0.5 among the arguments is then no evidence.
+    flags = np.isin(seen.e, (0, 1)).all()
+    sources = [arg.ravel() for arg in seen.args if not flags or arg.size == seen.e.size]
     given = any(
         np.isclose(middles[:50, None], arg[None, :20_000]).any(axis=1).all() for arg in sources
     )
@@ -77,7 +83,7 @@ def half_rounding(seen: Evidence) -> Cause | None:
         for k in scalars
         for scaled in (arg * k, arg / k if k else arg)
     )
-    by_pattern = to_even and 4 <= e.size < seen.e.size
+    by_pattern = to_even and not flags and 4 <= e.size < seen.e.size
     if (given and (to_even or upward)) or by_pattern:
         python = (
             "round and np.round take them to even" if to_even else "floor(x + 0.5) takes them up"
@@ -121,6 +127,8 @@ def divisor(seen: Evidence) -> Cause | None:
                         "divisor",
                         f"Every value is {word} by {shown}. Octave's {name} divides by n-1, "
                         f"np.{name} by n: pass ddof=1.",
+                        # Two simple fractions are often in such a ratio.
+                        weak=seen.e.size == 1 and power == 1 and n < 10,
                     )
     return None
 
@@ -172,8 +180,44 @@ def matrix_product(seen: Evidence) -> Cause | None:
     for a, b in permutations([*seen.args, *seen.args[:1]], 2):
         if a.ndim == 2 and a.shape == b.shape == b.shape[::-1] and 1 < len(a) < 500:
             if alike(seen.e, a @ b) and alike(seen.g, a * b) and not alike(seen.e, seen.g):
-                text = "Python multiplied element by element. Octave's * is @, and its .* is *."
-                return Cause("matrix-product", text)
+                return _ELEMENTWISE
+    return None
+
+
+def dot_product(seen: Evidence) -> Cause | None:
+    vectors = [arg.ravel() for arg in seen.args if arg.size == max(arg.shape) > 1]
+    for a, b in permutations(vectors, 2):
+        if a.size != b.size or not alike(seen.e.ravel(), [a @ b]):
+            continue
+        if alike(seen.g.ravel(), a * b):
+            return _ELEMENTWISE
+        table = np.outer(a, b)
+        if alike(seen.g, table) or alike(seen.g.ravel(), [table.sum()]):
+            return Cause(
+                "broadcast",
+                "Octave's value is the dot product, but Python multiplied every pair of elements, "
+                "as a column and a row do. Use a.ravel() @ b.ravel().",
+                weak=seen.g.size == 1 and not table.sum(),
+            )
+    return None
+
+
+def repeats(seen: Evidence) -> Cause | None:
+    if not seen.wrong_values() or seen.e.ndim != 2:
+        return None
+    for triplets in seen.args:
+        if triplets.shape[1:] == (3,) and is_whole(places := triplets[:, :2].real):
+            if ((places >= 1) & (places <= seen.e.shape)).all():
+                at = tuple(places.T.astype(int) - 1)
+                added, assigned = np.zeros((2, *seen.e.shape))
+                np.add.at(added, at, triplets[:, 2].real)
+                assigned[at] = triplets[:, 2].real
+                if alike(seen.e, added) and alike(seen.g, assigned):
+                    return Cause(
+                        "repeats",
+                        "Where a place is named twice, Octave has the sum and Python the last "
+                        "value. sparse and accumarray add repeats: use np.add.at, or coo_array.",
+                    )
     return None
 
 

@@ -1,88 +1,61 @@
-"""Causes that show in errors, text, arguments or the random stream, not in a result's numbers."""
+"""Causes that show in text, arguments or the random stream, not in a result's numbers."""
 
-import re
 from typing import Any
 
 import numpy as np
 
 from pyport.parity.difference import Difference
+from pyport.parity.explain import errors
 from pyport.parity.explain.evidence import Cause
 from pyport.parity.outcome import Call, Outcome
 from pyport.parity.rules import Rules
 from pyport.parity.stream import draws_between
-from pyport.parity.values import Opaque, is_char, is_number, is_vector, leaves, size_of, text_of
-
-_NEEDS_INT = re.compile(
-    r"cannot be interpreted as an integer|indices must be int|only integers, slices"
-)
-_PAST_THE_END = re.compile(r"index (\d+) is out of bounds for axis \d+ with size (\d+)")
-_NEEDS_1D = re.compile(
-    r"too deep|ambiguous|only (0-dimensional|length-1) arrays|1-?D|one-dimensional|with size 1$|"
-    r"with a sequence|unhashable type: 'numpy",
-    re.IGNORECASE,
-)
+from pyport.parity.values import Opaque, Value, is_cell, is_char, is_number, leaves, text_of
 
 
 def explain(difference: Difference, call: Call, got: Outcome, rules: Rules) -> Cause | None:
     if got.failure or call.expected.failure:
-        return _error(got.failure.message, call, rules) if got.failure else None
+        return errors.explain(got.failure.message, call, rules) if got.failure else None
     if difference.path in got.modified and difference.expected is None:
         return Cause(
             "modified-argument",
             f"The port modified its argument {difference.path}. Octave passes a copy, NumPy the "
             f"array itself: start with {difference.path} = {difference.path}.copy().",
         )
-    if isinstance(difference.got, Opaque) and difference.got.description == "None":
+    returned = (difference.got, *got.outputs[:1])
+    if any(isinstance(value, Opaque) and value.description == "None" for value in returned):
         return Cause(
             "none", "The port returned None. Octave returns its outputs by name; add a return."
         )
-    return _stream(call, got) or _bytes(difference, call)
-
-
-def _error(message: str, call: Call, rules: Rules) -> Cause | None:
-    sizes = [size_of(arg) for arg in call.case.args if is_number(arg)]
-    if _NEEDS_INT.search(message):
-        return Cause(
-            "float-index",
-            "Octave's numbers are doubles, and arrive as floats. Use int(n) for a count or an "
-            "index, or annotate the parameter as int.",
-        )
-    if message.startswith("AttributeError: 'float'") or "'float' has no len" in message:
-        return Cause(
-            "scalar",
-            "A 1x1 matrix arrives as a float. Use np.atleast_2d, or annotate the parameter as "
-            "np.ndarray.",
-        )
-    if (
-        _NEEDS_1D.search(message)
-        and not rules.flat
-        and any(is_vector(s) and max(s) > 1 for s in sizes)
-    ):
-        return Cause(
-            "flat",
-            "Rows and columns arrive as 2-D arrays. If the port wants 1-D ones, use np.ravel, or "
-            "declare flat.",
-        )
-    if (past := _PAST_THE_END.search(message)) and past[1] == past[2]:
-        return Cause(
-            "off-by-one",
-            "The index is one past the end. x(i) is x[i - 1]; and where Octave grows an array on "
-            "assignment, NumPy does not.",
-        )
-    return None
+    if len(got.outputs) < len(call.expected.outputs):
+        return Cause("outputs", "Return all the outputs as a tuple, in the order of the .m's.")
+    if isinstance(difference.expected, dict) and isinstance(difference.got, dict):
+        return Cause("struct", "A struct is a dict with the same field names, letter for letter.")
+    return (
+        _stream(call, got)
+        or _bytes(difference, call)
+        or _line_ends(difference)
+        or _sorted_words(call, got)
+    )
 
 
 def _stream(call: Call, got: Outcome) -> Cause | None:
     states = [call.case.state if s is None else s for s in (call.expected.state, got.state)]
-    if np.array_equal(*states):
+    if np.array_equal(states[0], states[1]):
         return None
     octave, python = (draws_between(call.case.state, state) for state in states)
     if octave is None or python is None:
         fix = "rand('twister', s) is pyport.rand('twister', s), or np.random.seed([s]): a list."
     elif python == 0:
         fix = "Only np.random.rand and its kin, and pyport.rand, share it; default_rng does not."
+    elif python % 1:
+        fix = "randint and its kin use it differently: keep the .m's formula, on np.random.rand()."
     else:
-        fix = "Draw with np.random.rand(), once for each number that Octave draws, in its order."
+        return Cause(
+            "draw-count",
+            "Draw with np.random.rand(), once for each number that Octave draws. If the port does, "
+            "the random stream is out of step because of an earlier difference.",
+        )
     return Cause("random-stream", f"The random stream is out of step. {fix}")
 
 
@@ -101,3 +74,42 @@ def _bytes(difference: Difference, call: Call) -> Cause | None:
                     "UTF-8 bytes: work on text.encode(), or annotate the parameter as bytes.",
                 )
     return None
+
+
+def _line_ends(difference: Difference) -> Cause | None:
+    expected: Any = difference.expected
+    got: Any = difference.got
+    if is_char(expected) and is_char(got) and b"\r" in (text := expected.tobytes()):
+        if text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") == got.tobytes():
+            return Cause(
+                "line-ends",
+                "The texts differ only in their line ends. Python's open turns CR LF into LF, and "
+                "Octave's fopen does not: pass newline=''.",
+            )
+    return None
+
+
+def _sorted_words(call: Call, got: Outcome) -> Cause | None:
+    """Octave's result follows a list of words once sorted, and Python's follows it as given."""
+    for words in filter(None, map(_words, call.case.args)):
+        distinct = list(dict.fromkeys(words))
+        order = sorted(range(len(distinct)), key=distinct.__getitem__)
+        for expected, python in zip(call.expected.outputs, got.outputs, strict=False):
+            e, g = _items(expected), _items(python)
+            if len(g) == len(order) and e != g and e == [g[k] for k in order]:
+                return Cause(
+                    "order",
+                    "Python's result follows the words as they were given, and Octave's follows "
+                    "them sorted. unique and the set functions sort: use sorted(set(words)).",
+                )
+    return None
+
+
+def _words(value: Any) -> list[bytes]:
+    if is_cell(value) and all(map(is_char, value.flat)):
+        return [word.tobytes() for word in value.ravel("F")]
+    return []
+
+
+def _items(value: Value) -> list[Any]:
+    return list(value.ravel("F").tolist()) if is_number(value) else _words(value)

@@ -81,7 +81,7 @@ def _are_indices(values: Array, count: int) -> bool:
 def off_by_one(seen: Evidence) -> Cause | None:
     e, g = seen.e, seen.g
     if e.shape == g.shape and e.size and is_whole(e) and seen.expected.dtype != bool:
-        indexes = _are_indices(e, seen.longest) and seen.longest > 1
+        indexes = _are_indices(e, seen.longest) and e.max() > 1  # A lone 1 may be a flag.
         weak = len(np.unique(e)) == 1
         if np.array_equal(e - 1, g):
             return Cause(
@@ -90,7 +90,7 @@ def off_by_one(seen: Evidence) -> Cause | None:
                 "add 1, or declare the output zero_based.",
                 weak and not indexes,
             )
-        if np.array_equal(e + 1, g):
+        if np.array_equal(e + 1, g) and e.any():
             return Cause(
                 "off-by-one", "Every value is off by one, too high. Was 1 added twice?", weak
             )
@@ -121,6 +121,30 @@ def _shift(source: Array, e: Array, g: Array) -> int:
         return 0
     steps = {positions[b] - positions[a] for a, b in zip(e.tolist(), g.tolist(), strict=True)}
     return steps.pop() if steps in ({1}, {-1}) else 0
+
+
+def displaced(seen: Evidence) -> Cause | None:
+    """Marks in a vector of zeros, each one place from where the indices in an argument put it."""
+    if not seen.wrong_values() or seen.e.size != max(seen.e.shape):
+        return None
+    e, g = np.flatnonzero(seen.e), np.flatnonzero(seen.g)
+    if np.array_equal(e + 1, g) and any(np.array_equal(np.unique(arg), g) for arg in seen.args):
+        return Cause(
+            "off-by-one",
+            "Python set the element after each of Octave's: an index is off by one. x(i) is "
+            "x[i - 1].",
+        )
+    return None
+
+
+def late_binding(seen: Evidence) -> Cause | None:
+    if seen.wrong_values() and len(np.unique(seen.e)) > 2 and (seen.g == seen.e.flat[-1]).all():
+        return Cause(
+            "late-binding",
+            "Every Python value is Octave's last. If a loop makes lambdas, they all see its "
+            "variable's last value: bind it, as in lambda x, k=k: ...",
+        )
+    return None
 
 
 def tie_order(seen: Evidence) -> Cause | None:

@@ -31,7 +31,8 @@ class Constants:
 
     @classmethod
     def of(cls, sources: Sequence[MFile]) -> "Constants":
-        numbers, texts = [], []
+        numbers: list[float] = []
+        texts: list[str] = []
         for source in sources:
             for statement in source.statements:
                 if re.match(r"(error|warning|f?printf|disp)\b", statement.code):
@@ -50,7 +51,7 @@ Pool = st.SearchStrategy[Any]
 
 
 def pools(example: Array, constants: Constants, *, special: bool) -> list[tuple[Pool, bool]]:
-    """Return ways to fill an array, simplest first, each with whether it must avoid ties."""
+    """Return ways to fill an array, each with whether it must avoid ties."""
     if example.dtype.kind == "b":
         return [(st.booleans(), False)]
     if example.dtype.kind in "iu":

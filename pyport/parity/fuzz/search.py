@@ -1,30 +1,32 @@
-"""The search: generate in bulk, run in batches, then let Hypothesis shrink what differs."""
+"""The search: generate in bulk, run in batches, then shrink what differs."""
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from random import Random
+from typing import TypeGuard
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.errors import NoSuchExample, Unsatisfiable
+from hypothesis.errors import NoSuchExample
 
 from pyport.parity.arguments import ranks_of
 from pyport.parity.comparison import Comparison, Verdict
 from pyport.parity.fuzz.elements import Constants
+from pyport.parity.fuzz.smaller import Arguments, smaller
 from pyport.parity.fuzz.strategies import arguments_like
-from pyport.parity.literal import call_text, elements
+from pyport.parity.literal import call_text
 from pyport.parity.msource import Signature
 from pyport.parity.outcome import MAX_FAULTS, Call, Trouble
 from pyport.parity.report import FunctionReport
-from pyport.parity.values import Value, cell, digest, is_number, is_whole, size_of
+from pyport.parity.values import cell, digest, is_number, is_whole, size_of
 from pyport.parity.workbench import Workbench
 
-_BATCH = 100
+_BATCH, _SHRINK_BATCH = 100, 20
 _SHRINK_SECONDS = 20
-Arguments = tuple[Value, ...]
 
 
 def fuzz(bench: Workbench, expression: str, cases: int, *, special: bool = False) -> FunctionReport:
@@ -66,16 +68,14 @@ class _Search:
         }
         self._uncounted: Counter[str] = Counter()
         self._faults: list[Call] = []
+        self._counts = self._find_counts()
         stage = bench.reference.stage
         source = stage.source(signature.name)
         constants = Constants.of(stage.used_by(source) if source else [])
-        self._strategy = arguments_like(
-            example.case.args, self._counts(), constants, special=special
-        )
+        self._strategy = arguments_like(example.case.args, self._counts, constants, special=special)
 
     def run(self) -> FunctionReport:
-        generated: list[Arguments] = []
-        self._find(lambda args: bool(generated.append(args)))  # type: ignore[func-returns-value]
+        generated = self._generate()
         for start in range(0, len(generated), _BATCH):
             self._compare(generated[start : start + _BATCH])
             if len(self._faults) >= MAX_FAULTS or self._report().differing:
@@ -100,19 +100,20 @@ class _Search:
             self._first, comparisons=comparisons, calls=len(comparisons), notes=notes, extra=extra
         )
 
-    def _find(self, condition: Callable[[Arguments], bool]) -> None:
-        """Each search has the same seed, so a later one meets the inputs that were already run."""
-        phases = hypothesis.Phase.generate, hypothesis.Phase.shrink
-        settings = hypothesis.settings(
-            max_examples=self._cases, database=None, deadline=None, phases=phases, derandomize=False
-        )
-        with suppress(NoSuchExample, Unsatisfiable):
+    def _generate(self) -> list[Arguments]:
+        """Have Hypothesis make all the inputs first, so that they can run in batches."""
+        generated: list[Arguments] = []
+
+        def keep(args: Arguments) -> bool:
+            generated.append(args)
+            return False
+
+        settings = hypothesis.settings(max_examples=self._cases, database=None, deadline=None)
+        with suppress(NoSuchExample):
             hypothesis.find(
-                self._strategy,
-                condition,
-                settings=settings,
-                random=Random(self._bench.settings.seed),
+                self._strategy, keep, settings=settings, random=Random(self._bench.settings.seed)
             )
+        return generated
 
     def _in_octave(self, arguments: Sequence[Arguments]) -> list[Call]:
         cases = [replace(self._example.case, args=args) for args in arguments]
@@ -158,28 +159,23 @@ class _Search:
         if target.got.is_fault:
             return target
         wanted = _kind(target), report.cause and report.cause.kind
-        best, ends, faults = target, time.monotonic() + _SHRINK_SECONDS, len(self._faults)
-        verdicts: dict[bytes, bool] = {}
+        ends, faults = time.monotonic() + _SHRINK_SECONDS, len(self._faults)
 
-        def shows_it(args: Arguments) -> bool:
-            nonlocal best
-            key = _key(args)
-            if key not in verdicts:
-                if time.monotonic() < ends and len(self._faults) <= faults + 1:
-                    self._compare([args])
-                found = self._results.get(key)
-                verdicts[key] = False
-                if found and found.verdict is Verdict.DIFFERS:
-                    cause = found.cause.kind if report.cause and found.cause else None
-                    verdicts[key] = (_kind(found), cause) == wanted
-                    if verdicts[key] and elements(args) <= elements(best.call.case.args):
-                        best = found
-            return verdicts[key]
+        def shows_it(found: Comparison | None) -> TypeGuard[Comparison]:
+            if found is None or found.verdict is not Verdict.DIFFERS:
+                return False
+            return (_kind(found), report.cause and found.cause and found.cause.kind) == wanted
 
-        self._find(shows_it)
-        return best
+        steps = smaller(target.call.case.args, self._counts)
+        while batch := list(islice(steps, _SHRINK_BATCH)):
+            if time.monotonic() > ends or len(self._faults) > faults:
+                break
+            self._compare(batch)
+            if found := next(filter(shows_it, (self._results[_key(a)] for a in batch)), None):
+                target, steps = found, smaller(found.call.case.args, self._counts)
+        return target
 
-    def _counts(self) -> dict[int, int]:
+    def _find_counts(self) -> dict[int, int]:
         """Find the whole scalars that are counts or indices, where a half makes no sense."""
         args, outputs = self._example.case.args, self._example.expected.outputs
         hints = dict(enumerate(self._bench.judge.bind(self._signature.name).hints))

@@ -22,7 +22,7 @@ from pyport.parity.values import (
     is_number,
 )
 
-# Simplest first, as Hypothesis shrinks towards the front. From 8 on, NumPy adds pairwise.
+# From 8 on, NumPy adds pairwise.
 _LENGTHS = st.sampled_from([1, 2, 3, 0, 4, 2, 3, 5, 6, 4, 9, 18])
 _LARGEST_VARIED = 400
 _MOSTLY = st.sampled_from([True, True, True, False])
@@ -71,12 +71,11 @@ class _Maker:
         if isinstance(example, StructArray) and prod(example.shape):
             shape = self._shape(example.shape)
             return self._struct_array(example, shape)
-        if isinstance(example, Sparse) and len(shape := self._shape(example.shape)) == 2:
+        if isinstance(example, Sparse):
             from scipy.sparse import csc_array
 
-            present = self._draw(
-                st.lists(st.booleans(), min_size=prod(shape), max_size=prod(shape))
-            )
+            shape = self._shape(example.shape)
+            present = self._fill(st.booleans(), prod(shape), unique=False)
             values = self._numbers(example.data, shape) * np.reshape(present, shape).astype(bool)
             return to_octave(csc_array(values))
         return example

@@ -10,7 +10,8 @@ function [out, found] = __pyport_keep__ (value, ~)
     out = [];
     found = strncmp (value, owner, numel (owner));
     if (found)
-      out = kept{str2double(value(numel (owner) + 1:end))};
+      number = str2double (value(numel (owner) + 1:end));
+      out = kept{number};
     end
   end
 end

@@ -17,7 +17,8 @@ end
 
 function varargout = relay (position, handle, args)
   before = rand ("twister");
-  [varargout{1:max(nargout, 1)}] = handle (args{:});
+  count = max (nargout, 1);
+  [varargout{1:count}] = handle(args{:});
   if (all (before == rand ("twister")))
     note ({position, args, varargout});
   end

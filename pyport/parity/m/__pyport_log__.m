@@ -41,7 +41,7 @@ function wanted = __pyport_log__ (action, a, b, c)
   if (fid < 0)
     lost = true;
   else
-    written = fwrite (fid, [sprintf("%012d", numel (data)), data]);
+    written = fwrite (fid, horzcat (sprintf ("%012d", numel (data)), data));
     lost |= fflush (fid) != 0 || written != 12 + numel (data);
     fclose (fid);
   end

@@ -7,20 +7,28 @@ function [notes, cut] = __pyport_note__ (site, varargin)
   persistent total = 0;
   persistent last = {};
   persistent times = [];
-  persistent limits = [0 0];
+  persistent long = [];
+  persistent limits = [];
   persistent bytes = 0;
   if (site == 0)
     [~, order] = sort (times);
     notes = [kept(1:count), last(order(times(order) > 0))];
     cut = count(total > count);
     kept = last = {};
-    times = [];
+    times = long = [];
     count = total = bytes = 0;
     limits = [varargin{:}];
     return;
   end
   total += 1;
   if (count < limits(1) && bytes < limits(2))
+    if (nargin > 1 && iscell (varargin{1}) && numel (varargin{1}) > limits(3))
+      % A long cell is slow to send, so of a loop that fills one only the end is kept.
+      if (site <= numel (long) && long(site))
+        kept{long(site)} = {0};
+      end
+      long(site) = count + 1;
+    end
     count += 1;
     bytes += sizeof (varargin);
     if (count > numel (kept))

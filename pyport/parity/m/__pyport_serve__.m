@@ -3,12 +3,12 @@ function __pyport_serve__ (box, mark)
   % print; each starts with MARK and a letter: B a case begins, R results, D the batch is done.
   %
   % This folder's files call only built-in functions. A user's file may shadow any of them, and
-  % stage.py can undo that for built-ins alone.
+  % machinery.py can undo that for built-ins alone.
   mlock ();
   dup2 (fopen ([box "/out"], "w"), stdout);
   dup2 (fopen ("/dev/null"), stdin);
   fclose ("all");
-  plain.path = path ();
+  plain.folders = regexp (path (), pathsep (), "split");
   plain.warnings = warning ();
   while (true)
     % Opened anew each time, since users' code may call fclose ("all").
@@ -16,12 +16,12 @@ function __pyport_serve__ (box, mark)
     fread (wake, 1);
     fclose (wake);
     request = load ("-binary", [box "/request"]);
+    if (request.fresh)
+      change_folders (plain, request);
+    end
     if (request.fresh || ! strcmp (pwd (), here))
       cd (request.cwd);
       here = pwd ();
-    end
-    if (request.fresh)
-      change_folders (plain, request);
     end
     run_batch (request, mark);
     fwrite (stdout, [mark "D"]);
@@ -31,7 +31,12 @@ end
 
 function change_folders (plain, request)
   warning ("off", "all");
-  path (plain.path);
+  folders = regexp (path (), pathsep (), "split");
+  for k = 1:numel (folders)
+    if (! any (strcmp (folders{k}, plain.folders)))
+      rmpath (folders{k});
+    end
+  end
   addpath (request.front{:});
   if (! isempty (request.back))
     addpath (request.back{:}, "-end");

@@ -34,6 +34,12 @@ def numbers(value: Value) -> Array | None:
     return np.atleast_1d(array.squeeze()) if array.size else array.ravel()
 
 
+def count(event: Event) -> int:
+    """Return how many numbers an event's value holds."""
+    values = numbers(event.value)
+    return 0 if values is None else values.size
+
+
 @dataclass(frozen=True)
 class Yardstick:
     """Values agree within `rtol` and `atol`, once `offset` is added to Python's."""

@@ -73,9 +73,13 @@ def _functions(
 def _cause(parting: Parting, comparison: Comparison) -> Cause | None:
     """A signature that later steps have blurred in the outputs may be plain where it starts."""
     expected, got = parting.octave.value, parting.python.value
-    if not (is_number(expected) and is_number(got)):
-        return None
-    if is_vector(expected.shape) and is_vector(got.shape) and got.size == expected.size:
+    if (
+        is_number(expected)
+        and is_number(got)
+        and is_vector(expected.shape)
+        and is_vector(got.shape)
+        and got.size == expected.size
+    ):
         got = got.reshape(expected.shape)
     difference = Difference(parting.octave.name, "", "", "", expected, got)
     cause = explain(difference, comparison.call, comparison.got, comparison.rules)

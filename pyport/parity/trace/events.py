@@ -7,6 +7,7 @@ from pyport.parity.values import Value, digest
 
 MAX_EVENTS = 200_000
 MAX_BYTES = 256 << 20
+LONG_CELL = 100  # Of the values of a cell longer than this, each line keeps only its last.
 
 
 @dataclass(eq=False, slots=True)
@@ -23,7 +24,7 @@ class Event:
     value: Value
     file: str
     line: int
-    time: int
+    time: float
     loop: int = 0
     iterations: tuple[int, ...] = ()
     partial: bool = False

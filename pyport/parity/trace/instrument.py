@@ -45,7 +45,8 @@ class Site:
 
 def instrument(source: MFile, sites: list[Site]) -> str:
     """Return the text with notes in it. A note's number is its site's place in `sites`, from 1."""
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for offset, before, site in sorted(_Reader(source), key=lambda found: found[0]):
         sites.append(site)
         note = f"__pyport_note__({', '.join([str(len(sites)), *site.names])})"
@@ -133,7 +134,7 @@ def _target(code: str, outline: str) -> tuple[int, tuple[str, ...], bool] | None
         and not re.search(r"\b(par)?for\s*$", outline[max(match.start() - 20, 0) : match.start()])
         and match["name"] not in _OPENERS
     ]
-    names = []
+    names: list[str] = []
     for match in found:
         inside = _outline(code[match.start() + 1 : match.end()].rpartition("]")[0])
         names += [match["name"]] if match["name"] else _WORD.findall(inside)

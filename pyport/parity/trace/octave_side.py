@@ -10,7 +10,7 @@ from pyport.parity.literal import brief
 from pyport.parity.msource import MFile
 from pyport.parity.outcome import Case
 from pyport.parity.reference import Reference, outputs_of
-from pyport.parity.trace.events import MAX_BYTES, MAX_EVENTS, Event, Trail
+from pyport.parity.trace.events import LONG_CELL, MAX_BYTES, MAX_EVENTS, Event, Trail
 from pyport.parity.trace.instrument import Mark, Site, instrument
 from pyport.parity.values import Value, char, double
 
@@ -19,7 +19,7 @@ from pyport.parity.values import Value, char, double
 class OctaveTrail(Trail):
     """`counters` gives, for the time of each event, the variables of the loops around it."""
 
-    counters: dict[int, list[tuple[str, Value]]] = field(default_factory=dict)
+    counters: dict[float, list[tuple[str, Value]]] = field(default_factory=dict)
 
     def loop_variables(self, event: Event) -> str:
         return ", ".join(f"{name} = {brief(value)}" for name, value in self.counters[event.time])
@@ -37,7 +37,12 @@ def follow(reference: Reference, name: str, case: Case, sources: list[MFile]) ->
     stage = reference.stage
     sites: list[Site] = []
     copies = [copy for copy, source in stage.copies.items() if source in sources]
-    args = np.array([[MAX_EVENTS, MAX_BYTES]], float), char(name), double(case.nargout), *case.args
+    args = (
+        np.array([[MAX_EVENTS, MAX_BYTES, LONG_CELL]], float),
+        char(name),
+        double(case.nargout),
+        *case.args,
+    )
     try:
         for copy in copies:
             stage.write(copy, instrument(stage.copies[copy], sites))
@@ -60,6 +65,8 @@ def _trail(notes: Any, sites: list[Site], cut: int | None) -> OctaveTrail:
     frames: dict[str, _Frame] = {}
     for time, note in enumerate(notes):
         number, *values = note.flat
+        if not number.item():
+            continue
         site = sites[int(number.item()) - 1]
         frame = frames.get(site.function)
         if site.mark is Mark.CALL or frame is None:

@@ -11,7 +11,7 @@ from itertools import groupby
 
 import numpy as np
 
-from pyport.parity.trace.agreement import Yardstick, changed, numbers
+from pyport.parity.trace.agreement import Yardstick, changed, count, numbers
 from pyport.parity.trace.events import Event
 from pyport.parity.values import Array
 
@@ -67,7 +67,7 @@ def part(octave: list[Event], python: list[Event], yardstick: Yardstick) -> Part
 
 
 def _stretches(events: list[Event]) -> list[Stretch]:
-    return [list(run) for _, run in groupby(events, lambda e: e.loop or -1 - e.time)]
+    return [list(run) for _, run in groupby(events, lambda event: event.loop or event)]
 
 
 def _is_blank(stretch: Stretch) -> bool:
@@ -77,7 +77,7 @@ def _is_blank(stretch: Stretch) -> bool:
 
 
 def _both_scalars(a: Stretch, b: Stretch) -> bool:
-    return all(np.size(numbers(side[0].value)) == 1 and not side[0].loop for side in (a, b))
+    return all(count(side[0]) == 1 and not side[0].loop for side in (a, b))
 
 
 def _part_stretches(
@@ -93,7 +93,7 @@ def _part_stretches(
     for looped, other in ((a, b), (b, a)):
         if looped[0].loop and not other[0].loop and not looped[-1].partial:
             whole = numbers(other[-1].value)
-            if whole is not None and whole.size > np.size(numbers(looped[-1].value)):
+            if whole is not None and whole.size > count(looped[-1]):
                 return _part_vectorised(looped, other[-1], whole, yardstick, flipped=looped is b)
     if ends_agree is not False:
         return None
@@ -134,9 +134,9 @@ def _part_vectorised(
     """One side holds in one array what the other holds an iteration at a time."""
     events = [list(run)[-1] for _, run in groupby(looped, lambda event: event.iterations)]
     parts = [numbers(event.value) for event in events]
-    if len({np.shape(values) for values in parts}) != 1 or parts[0] is None:
+    if len({count(event) for event in events}) != 1 or parts[0] is None:
         return None
-    stacked = np.array(parts).reshape(len(parts), -1)
+    stacked = np.array([np.ravel(values) for values in parts if values is not None])
     if stacked.size != whole.size:
         return None
     layouts = [whole.ravel(order).reshape(stacked.shape) for order in ("C", "F")]

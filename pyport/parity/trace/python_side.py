@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
+from numbers import Number
 from types import CodeType, FrameType
 from typing import Any
 
@@ -16,7 +17,7 @@ from pyport.parity.msource import Signature
 from pyport.parity.port import Port, simplified
 from pyport.parity.runner import Job, Runner
 from pyport.parity.to_octave import to_octave
-from pyport.parity.trace.events import MAX_BYTES, MAX_EVENTS, Event, Trail
+from pyport.parity.trace.events import LONG_CELL, MAX_BYTES, MAX_EVENTS, Event, Trail
 from pyport.parity.trace.python_source import Step, outline
 from pyport.parity.values import Handle, Opaque, Value, leaves, map_arrays
 
@@ -25,7 +26,7 @@ _LIST_ITEM_BYTES = 64  # What an item costs to convert, in terms of bytes copied
 
 @dataclass
 class Request:
-    """`functions` gives each .m function's signature, and its variables by simplified name."""
+    """`functions` has each .m's signature, and its variables by simple name."""
 
     job: Job
     functions: Mapping[str, tuple[Signature, Mapping[str, set[str]]]]
@@ -33,7 +34,7 @@ class Request:
 
 @dataclass
 class _Scope:
-    """One call of a mirrored function. Helpers in its file share it, under the loops they are in."""
+    """One call of a mirrored function. Helpers in its file share it."""
 
     function: str
     call: int
@@ -91,13 +92,13 @@ class _Tracer:
         self._trail = Trail()
         self._frames: list[_Frame] = []
         self._calls: Counter[str] = Counter()
-        self._latest: dict[tuple[str, str, int], tuple[_Frame, str, Any, str, bool]] = {}
+        self._latest: dict[tuple[str, str, int], tuple[_Frame, float, Any, bool]] = {}
         self._bytes = 0
         sys.settrace(self._on_call)
 
     def finish(self) -> Trail:
-        for (_, _, line), (state, name, value, file, partial) in self._latest.items():
-            scope, time = state.scope, len(self._trail.events)
+        for (name, file, line), (state, time, value, partial) in self._latest.items():
+            scope = state.scope
             event = Event(
                 scope.function,
                 scope.call,
@@ -109,6 +110,7 @@ class _Tracer:
                 partial=partial,
             )
             self._trail.events.append(event)
+        self._trail.events.sort(key=lambda event: event.time)
         return self._trail
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -212,9 +214,12 @@ class _Tracer:
         trail, scope = self._trail, state.scope
         if trail.cut is None and (len(trail.events) >= MAX_EVENTS or self._bytes >= MAX_BYTES):
             trail.cut = len(trail.events)
-        if trail.cut is not None:
+        is_long = (
+            isinstance(value, list) and len(value) > LONG_CELL and not isinstance(value[0], Number)
+        )
+        if trail.cut is not None or (is_long and partial):
             self._latest.pop((name, file, line), None)
-            self._latest[name, file, line] = state, name, value, file, partial
+            self._latest[name, file, line] = state, len(trail.events) - 0.5, value, partial
             return
         held = _snapshot(value)
         self._bytes += sum(getattr(leaf, "nbytes", 0) for leaf in leaves(held))

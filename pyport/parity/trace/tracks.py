@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyport.parity.comparison import Comparison
-from pyport.parity.trace.agreement import Yardstick, could_be_indices, numbers
+from pyport.parity.trace.agreement import Yardstick, could_be_indices, count, numbers
 from pyport.parity.trace.events import Histories, Trail, histories
 from pyport.parity.trace.octave_side import OctaveTrail
 from pyport.parity.trace.parting import Parting, last_writes, part
@@ -64,9 +64,7 @@ class Tracks:
             if parting is None:
                 continue
             # A helper called once on a whole array cannot be paired with one called in a loop.
-            paired = calls[0][function] == calls[1][function] or np.size(
-                numbers(a[-1].value)
-            ) == np.size(numbers(b[-1].value))
+            paired = calls[0][function] == calls[1][function] or count(a[-1]) == count(b[-1])
             # A side that raised never reached its later steps.
             stopped = raised and (
                 parting.lone or parting.octave.iterations != parting.python.iterations

@@ -31,6 +31,7 @@ def describe(parting: Parting, octave: OctaveTrail, sources: list[MFile]) -> lis
     when += f", where only {parting.lone} assigns it" * bool(parting.lone)
     m_text = next(source.line(m.line) for source in sources if source.path == Path(m.file))
     shown = _values(m, py)
+    linecache.checkcache(py.file)
     py_text = linecache.getline(py.file, py.line)
     return [
         f"First to part: {m.name}{when}",

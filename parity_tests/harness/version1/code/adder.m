@@ -1,0 +1,3 @@
+function f = adder(n)
+f = @(x) x + n;
+end

@@ -1,0 +1,2 @@
+function x = echo(x)
+end

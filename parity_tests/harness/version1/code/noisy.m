@@ -1,0 +1,3 @@
+function y = noisy()
+y = rand();
+end

@@ -1,0 +1,3 @@
+function text = slurp(name)
+text = fileread(name);
+end

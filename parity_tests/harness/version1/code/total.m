@@ -1,0 +1,3 @@
+function y = total(x)
+y = sum(x);
+end

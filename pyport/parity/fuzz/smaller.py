@@ -1,0 +1,95 @@
+"""Arguments one step smaller or plainer than the given ones, for shrinking in batches."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from pyport.parity.to_octave import matrix
+from pyport.parity.values import Value, char, is_cell, is_char, is_number
+
+Arguments = tuple[Value, ...]
+_MOST_PLACES = 40
+
+
+def smaller(args: Arguments, counts: Mapping[int, int]) -> Iterator[Arguments]:
+    """Yield the boldest steps first. `counts` gives the least value of each count or index."""
+    arrays = [arg for arg in args if isinstance(arg, np.ndarray)]
+    for length in sorted({n for array in arrays for n in array.shape if n > 1}, reverse=True):
+        for cut in _cuts(length):
+            # Arguments of one length often have to stay so.
+            together = tuple(_without(arg, cut, length) for arg in args)
+            if all(_is_ordinary(arg) for arg in together):
+                yield together
+    for step in (_shorter, _plainer):
+        for k, arg in enumerate(args):
+            for other in step(arg):
+                if k not in counts or (
+                    is_number(other) and other.size and other.item() >= counts[k]
+                ):
+                    yield (*args[:k], other, *args[k + 1 :])
+
+
+def _cuts(length: int) -> list[slice]:
+    halves = [slice(length // 2, None), slice(length // 2)] * (length > 3)
+    return halves + [slice(k, k + 1) for k in range(min(length, _MOST_PLACES))]
+
+
+def _without(value: Value, cut: slice, length: int) -> Value:
+    if not isinstance(value, np.ndarray):
+        return value
+    for axis in np.flatnonzero(np.equal(value.shape, length)):
+        value = np.delete(value, cut, axis)
+    return matrix(value)
+
+
+def _is_ordinary(value: Value) -> bool:
+    """Half a UTF-8 character would only bring in another difference."""
+    data = value.tobytes() if is_char(value) else b""
+    return data.decode("utf-8", "ignore").encode() == data
+
+
+def _shorter(value: Value) -> Iterator[Value]:
+    if isinstance(value, np.ndarray):
+        if is_char(value) and len(value) == 1:
+            yield char("")
+        for axis, length in enumerate(value.shape):
+            cuts = _cuts(length) if length > 1 else []
+            yield from filter(_is_ordinary, (matrix(np.delete(value, cut, axis)) for cut in cuts))
+
+
+def _plainer(value: Value) -> Iterator[Value]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from (value | {name: other} for other in (*_shorter(item), *_plainer(item)))
+    elif is_cell(value):
+        for k, item in enumerate(value.flat[:_MOST_PLACES]):
+            for other in (*_shorter(item), *_plainer(item)):
+                changed = value.copy()
+                changed[np.unravel_index(k, value.shape)] = other
+                yield changed
+    elif is_number(value) and value.dtype.kind != "c" and value.size:
+        # Equal elements change together too, or a tie could never get plainer.
+        places = [value == number for number in np.unique(value)[:_MOST_PLACES]]
+        places += [
+            np.arange(value.size).reshape(value.shape) == k
+            for k in range(min(value.size, _MOST_PLACES))
+        ]
+        for place in places:
+            for number in value[place][:1].tolist():
+                for plainer in _plainer_numbers(number):
+                    changed = value.copy()
+                    changed[place] = plainer
+                    yield changed
+
+
+def _plainer_numbers(number: float) -> list[float]:
+    if not np.isfinite(number):
+        return [0, 1]
+    whole = int(number)
+    choices = [0, 1, 2, -1, whole, abs(number), whole // 2, round(number, 1), number - whole]
+    return [choice for choice in dict.fromkeys(choices) if _oddness(choice) < _oddness(number)]
+
+
+def _oddness(number: float) -> tuple[int, float, bool]:
+    """Order numbers so that shrinking ends: by decimals, then size, then sign."""
+    return len(f"{number:.17g}".partition(".")[2]), abs(number), number < 0
