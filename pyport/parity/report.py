@@ -169,8 +169,12 @@ class FunctionReport:
         """Display in Jupyter."""
         colour = "#1a7f37" if self.agrees else "#cf222e" if self.differing else "#9a6700"
         head, _, body = html.escape(str(self)).partition("\n")
-        style = f"border-left:4px solid {colour};padding:.4em .8em;white-space:pre-wrap"
-        return f'<pre style="{style}"><strong>{head}</strong>\n{body}</pre>'
+        verdict, _, sides = head.partition("   ")
+        style = f"border-left:4px solid {colour};background:{colour}14;padding:.5em .9em"
+        return (
+            f'<pre style="{style};line-height:1.5;white-space:pre-wrap"><strong>{verdict}</strong>'
+            f'  <small style="opacity:.7">{sides}</small>\n{body}</pre>'
+        )
 
     def to_json(self) -> dict[str, Any]:
         entry: dict[str, Any] = {
