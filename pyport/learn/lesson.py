@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pyport._compat.bundled import DATASETS
-from pyport.learn.lesson_claims import Claim, Finding, evaluate
+from pyport.learn.lesson_claims import HELPER, Claim, Finding, evaluate
 from pyport.parity import FunctionReport, Octave
 from pyport.parity.workbench import parse_call
 
@@ -66,7 +66,7 @@ class Lesson:
 
         Both sides work among the bundled data files, and only the same bits agree.
         """
-        here = octave.using(self.folder, data=DATASETS, strict=False, ulps=0)
+        here = self._in(octave)
         evaluated = here.evaluate(parse_call(self.call)[1])
         args = evaluated if isinstance(evaluated, tuple) else (evaluated,)
         with chdir(DATASETS):
@@ -77,14 +77,19 @@ class Lesson:
         for report in (naive, right):  # Where pyport is installed is of no interest here.
             report.m_location = self.m_path.name
             report.py_location = report.py_location and Path(report.py_location).name
+            for difference in report.comparisons[0].findings.differences:
+                difference.python = difference.python.replace(f"{self.folder}/", "")
         return naive, right
 
     def test_claims(self, octave: Octave) -> list[Finding]:
         """Run each claim on both sides. Python has the names of right.py."""
-        here = octave.using(self.folder, data=DATASETS)
+        here = self._in(octave)
         names = runpy.run_path(str(self.right_path))
         with chdir(DATASETS):
             return [evaluate(claim, here, names) for claim in self.claims]
+
+    def _in(self, octave: Octave) -> Octave:
+        return octave.using(self.folder, HELPER, data=DATASETS, strict=False, ulps=0)
 
 
 @cache

@@ -13,6 +13,8 @@ from pyport.parity.literal import brief
 from pyport.parity.msource import statements
 from pyport.parity.to_octave import to_octave
 
+HELPER = Path(__file__).with_name("m")
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -35,10 +37,9 @@ class Finding:
 
 
 def evaluate(claim: Claim, octave: Octave, names: Mapping[str, Any]) -> Finding:
-    """Run both sides. Python has `np` and `names`."""
+    """Run both sides. `octave` must have `HELPER` among its folders; Python has `np` and `names`."""
     last = list(statements(claim.octave))[-1].start
-    helper = octave.using(Path(__file__).with_name("m"))
-    expected = helper.call("last_value", claim.octave[:last], claim.octave[last:])
+    expected = octave.call("last_value", claim.octave[:last], claim.octave[last:])
     shown = brief(to_octave(expected))
     try:
         got = _last_value(claim.python, {"np": np, **names})

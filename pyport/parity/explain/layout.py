@@ -103,6 +103,7 @@ def off_by_one(seen: Evidence) -> Cause | None:
                     "off-by-one",
                     f"The length is off by one: Python {what} element. Octave's a:b includes b and "
                     "counts from 1, so x(a:b) is x[a-1:b], and a:b is range(a, b + 1).",
+                    weak=not seen.args,  # From text, one match more or fewer has many causes.
                 )
     for arg in seen.args:
         if e.shape == g.shape and (step := _shift(arg.ravel("F"), e.ravel("F"), g.ravel("F"))):

@@ -1,0 +1,2 @@
+def score(model, x):
+    return x @ model["w"] + model["b"]

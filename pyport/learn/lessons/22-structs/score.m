@@ -1,0 +1,3 @@
+function p = score(model, x)
+p = x * model.w + model.b;
+end
