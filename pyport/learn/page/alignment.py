@@ -50,10 +50,11 @@ def align(source: MFile | None, excerpt: Excerpt | None) -> Alignment:
 def _arrange(source: MFile, excerpt: Excerpt) -> tuple[list[Helper], Chain]:
     """Choose the helpers that hold steps of the .m file, as a compiled inner loop does."""
     wanted = m_traits(source)
-    traits = python_traits(excerpt.main, source.signature.outputs if source.signature else ())
+    outputs = source.signature.outputs if source.signature else ()
+    traits = python_traits(excerpt, excerpt.main, outputs)
     functions = [helper for helper in excerpt.helpers if isinstance(helper.node, ast.FunctionDef)]
     for helper in functions:
-        traits |= python_traits(helper.node)
+        traits |= python_traits(excerpt, helper.node)
 
     def chain_with(inlined: list[Helper]) -> Chain:
         return best_chain(wanted, {n: traits[n] for n in _order(excerpt, inlined) if n in traits})

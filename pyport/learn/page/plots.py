@@ -38,7 +38,7 @@ def all_plots(reports: Mapping[str, PipelineReport], folder: Path) -> list[Plot]
     """Draw from the reports of the pipelines and of the boundaries, by name."""
     boundaries = [
         _plot(
-            f"Decision boundary, {points.name} kernel",
+            f"{points.name.capitalize()} decision boundary",
             f"{points.file}, C = {points.C:g}{f', sigma = {points.sigma}' * bool(points.sigma)}"
             f". Each side trains its own model and labels a {GRID} by {GRID} grid; the lines are"
             " smoothed over a cell or two. Filled points have label 1.",
@@ -100,8 +100,12 @@ def _heaviest_words(report: PipelineReport, axes: Axes) -> None:
     top = np.ravel(report.python["idx"])[:_HEAVIEST].astype(int) - 1
     for side, style in _sides(report):
         axes.plot(np.ravel(side["model"]["w"])[top], range(len(top)), "o", **style)
-    axes.set_yticks(range(len(top)), [printable(report.python["vocabList"][i])[:24] for i in top])
-    axes.set(xlabel="weight", xlim=(0, 1.04 * axes.get_xlim()[1]), ylim=(len(top) - 0.3, -0.7))
+    words = (printable(report.python["vocabList"][i]) for i in top)
+    axes.set_yticks(
+        range(len(top)), [word if len(word) < 15 else f"{word[:13]}…" for word in words]
+    )
+    low, high = axes.get_xlim()
+    axes.set(xlabel="weight", xlim=(min(low, 0), 1.04 * high), ylim=(len(top) - 0.3, -0.7))
     axes.grid(axis="y")
 
 

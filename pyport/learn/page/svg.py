@@ -36,7 +36,7 @@ def inline_svg(name: str, draw: Callable[[Axes], None]) -> Markup:
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser draws the text.
-        figure = Figure(figsize=(4.6, 3.5), layout="constrained")
+        figure = Figure(figsize=(4.1, 3.2), layout="constrained")
         draw(figure.subplots())
         figure.savefig(text, format="svg", transparent=True)
     svg = text.getvalue()

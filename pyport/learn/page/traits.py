@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from pyport.learn.page.excerpt import Excerpt
 from pyport.parity.msource import NAME, MFile, header
 from pyport.parity.port import simplified
 from pyport.parity.trace.instrument import Site, instrument
@@ -17,7 +18,7 @@ Traits = dict[int, set[str]]  # By the line on which a statement starts.
 
 _WORD = re.compile(rf"{NAME}|[0-9]+")
 _M_KINDS = {"elseif": "if", "parfor": "for", "do": "while", "switch": "if", "case": "if"} | {
-    word: word for word in ("function", "if", "for", "while", "continue", "break", "try")
+    word: word for word in ("function", "if", "else", "for", "while", "continue", "break", "try")
 }
 _PYTHON_KINDS = {
     ast.FunctionDef: "function",
@@ -49,7 +50,7 @@ def m_traits(source: MFile) -> Traits:
     return dict(traits)
 
 
-def python_traits(definition: ast.stmt, outputs: Sequence[str] = ()) -> Traits:
+def python_traits(excerpt: Excerpt, definition: ast.stmt, outputs: Sequence[str] = ()) -> Traits:
     """A `return` of anything but plain names counts as setting the .m file's `outputs`."""
     traits: Traits = defaultdict(set)
     for statement in ast.walk(definition):
@@ -61,6 +62,9 @@ def python_traits(definition: ast.stmt, outputs: Sequence[str] = ()) -> Traits:
             found.add(f":{kind}")
         if isinstance(statement, ast.Return) and _computes(statement.value):
             found.update(f"={simplified(name)}" for name in outputs)
+    for number in excerpt.span(definition):  # The syntax tree has no line for these.
+        if excerpt.lines[number - 1].text.lstrip().startswith("else:"):
+            traits[number].add(":else")
     return dict(traits)
 
 
