@@ -75,11 +75,14 @@ def test_near_ties_follow_the_scores_that_are_reported(tmp_path):
     random = np.random.default_rng(1)
     counts = random.integers(1, 50, 200).tolist()
     train = [(d, t + 1, counts[t if d == 1 else -1 - t]) for d in (1, 2) for t in range(200)]
-    halves = random.integers(1, 9, (40, 100)).tolist()
-    features = [(d, t, n) for d, h in enumerate(halves, 1) for t, n in enumerate(h + h[::-1], 1)]
-    scored = in_python(write_sets(tmp_path, train, [0, 1], features, [0] * 40))
-    assert 0 < scored.numdocs_wrong < 40
-    assert (scored.output == (scored.log_a > scored.log_b)).all()
+    trained = pyport.train(write_set(tmp_path, "train", train, [0, 1]))
+    outputs = []
+    for half in random.integers(1, 9, (40, 100)).tolist():
+        write_set(tmp_path, "test", [(1, t, n) for t, n in enumerate(half + half[::-1], 1)], [0])
+        scored = test(trained)
+        assert scored.output == (scored.log_a > scored.log_b)
+        outputs.append(scored.output.item())
+    assert 0 < sum(outputs) < 40
 
 
 @pytest.mark.parametrize("label", [0, 1])
