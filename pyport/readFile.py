@@ -17,4 +17,4 @@ def readFile(filename: StrPath, *, folder: StrPath | None = None) -> str:
     """
     path = data_file(filename, folder)
     file_contents = decode(read_bytes(path, MAX_MAIL_BYTES), path)
-    return file_contents  # noqa: RET504 (named as in the .m, for `pyport trace`)
+    return file_contents

@@ -37,7 +37,7 @@ def data_file(filename: StrPath, folder: StrPath | None = None) -> str:
         path = name
     else:
         path = os.path.join(_folder_of(name, folder), name)
-    if not os.path.exists(path):
+    if not os.access(path, os.F_OK):
         raise FileNotFoundError(_why_missing(name, path))
     return path
 

@@ -18,6 +18,8 @@ _REVERSED_ENDING = re.compile(
     rf"(?:(?:de|gni)(?:([^aeioulsz])(?=\1))?|{_PIECES[::-1].replace(' ', '|')})*"
 )
 _LONGEST_ENDING = 64
+# A stem is the start of its word, but for these last letters, which the rules can put in.
+_ADDED_LETTERS = re.compile(r"(?:(?<=b)le?|[ei])$")
 
 
 def changeable_ending(word: str) -> int:
@@ -35,20 +37,25 @@ class WordIds(dict[str, float]):
         for word_id, word in enumerate(vocabulary.words, start=1):
             self._ids.setdefault(word, float(word_id))
         self._prefixes = {word[:n] for word in self._ids for n in range(_PREFIX_LETTERS + 1)}
+        self._roots = {*self._ids, *(_ADDED_LETTERS.sub("", word) for word in self._ids)}
 
     def __missing__(self, word: str) -> float:
-        ending = changeable_ending(word)
-        if not ending:
+        length = len(word)
+        kept = length - changeable_ending(word)
+        if kept == length:
             word_id = self._ids.get(word, 0.0)
-        elif word[:-ending][:_PREFIX_LETTERS] in self._prefixes:
+        elif word[:kept][:_PREFIX_LETTERS] in self._prefixes and self._has_root(word, kept):
             word_id = self._ids.get(self._stem(word), 0.0)
-        else:  # no word of the vocabulary starts as this one's stem must
+        else:  # whatever its stem is, it is not in the vocabulary
             word_id = 0.0
-        if len(word) <= LONGEST_CACHED_WORD:
+        if length <= LONGEST_CACHED_WORD:
             if len(self) >= MAX_CACHED_WORDS:
                 self.clear()
             self[word] = word_id
         return word_id
+
+    def _has_root(self, word: str, shortest: int) -> bool:
+        return any(word[:n] in self._roots for n in range(shortest, len(word) + 1))
 
 
 word_ids = lru_cache(maxsize=2)(WordIds)
