@@ -143,10 +143,12 @@ def test_ties_and_boundaries(octave, data, C, kernel, tol, max_passes, seed):
     st.sampled_from([1e-3, 1e-9, 1e-14, 1e-15, 3e-16]),
 )
 def test_badly_scaled_data_and_tolerances_near_rounding(octave, seed, size, offset, tol):
-    # One feature, so that K is one product whatever the BLAS.
+    # One feature, so that K is one product whatever the BLAS. A column of zeros is added because
+    # w would otherwise come from ddot, whose last bit differs between Octave 7.3 and 10.3.
     rng = np.random.default_rng(seed)
     labels = (np.arange(8) % 2.0)[:, None]
     points = (rng.normal(size=(8, 1)) + labels + 10.0**offset - 1) * 10.0 ** (size / 4)
+    points = np.hstack([points, np.zeros((8, 1))])
     C = rng.uniform(0.1, 3) / 10.0 ** (size / 2)
     assert_same_training(octave, points, labels, C, linearKernel, tol, 2, seed=seed)
 

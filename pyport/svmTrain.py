@@ -179,6 +179,12 @@ def _smo(
                 if L == H:
                     continue
 
+                # Most steps push alphas[j] against a bound that it has reached, whatever eta is.
+                push = Y[j] * (E[i] - E[j])
+                low, high = (L if push < 2 * doubt else H), (H if push > -2 * doubt else L)
+                if _too_small(low, high, alpha_j_old, tol):
+                    continue
+
                 K_ij = entry(K, i, j)
                 eta = 2 * K_ij - K.diagonal[i] - K.diagonal[j]
                 if eta >= 0:
@@ -188,7 +194,7 @@ def _smo(
                 # both ends of the doubt, it is too small for Octave's values too.
                 low = _clipped_step(alphas[j], Y[j], E[i] - E[j] - 2 * doubt, eta, L, H)
                 high = _clipped_step(alphas[j], Y[j], E[i] - E[j] + 2 * doubt, eta, L, H)
-                if max(abs(low - alpha_j_old), abs(high - alpha_j_old)) < tol:
+                if _too_small(low, high, alpha_j_old, tol):
                     continue
 
                 sum_i, sum_j = exact_sums(sums, K, i, j)
@@ -235,6 +241,11 @@ def _clipped_step(
     alpha_j: float, Y_j: float, E_difference: float, eta: float, L: float, H: float
 ) -> float:
     return max(L, min(H, alpha_j - (Y_j * E_difference) / eta))
+
+
+@jit_in_place
+def _too_small(one_end: float, other_end: float, alpha_j_old: float, tol: float) -> bool:
+    return max(abs(one_end - alpha_j_old), abs(other_end - alpha_j_old)) < tol
 
 
 class _Place(NamedTuple):
