@@ -80,23 +80,24 @@ class Bench:
     ) -> Row:
         """Time the case for each seed; a large case, Octave and fresh processes for one seed."""
         row = Row(work, size, 0.0, targets=targets)
+        budget = self.budget * (4 if targets else 1)
         ours: list[float] = []
         peers: list[dict[str, float]] = []
         for seed in self.seeds[:1] if large else self.seeds:
             case = make(seed)
             if not ours:
-                self._fresh_processes(row, case, seed, compiles)
-            timed = self._pyport(case, seed)
+                self._fresh_processes(row, case, seed, large, compiles)
+            timed = self._pyport(case, seed, budget)
             if not ours:
                 self._octave(row, case, seed, timed)
             ours.append(timed.seconds)
-            peers.append(self._peers(row, case, timed))
+            peers.append(self._peers(row, case, timed, budget))
         row.seconds = median(ours)
         row.peers = {name: median(times[name] for times in peers) for name in peers[0]}
         row.peer_ratio = min(min(t.values()) / s for s, t in zip(ours, peers, strict=True))
         return row
 
-    def _pyport(self, case: Case, seed: int) -> Timed:
+    def _pyport(self, case: Case, seed: int, budget: float) -> Timed:
         def prepare() -> None:
             pyport.rand("twister", seed)
             if case.empty_caches:
@@ -104,9 +105,11 @@ class Bench:
 
         function, calls = case.function, _for_python(case.calls)
         run = partial(time_call, lambda: [function(*args) for args in calls], prepare)
-        return quickest(run, self.budget, at_least=2)
+        return quickest(run, budget, at_least=2)
 
-    def _fresh_processes(self, row: Row, case: Case, seed: int, compiles: bool) -> None:
+    def _fresh_processes(
+        self, row: Row, case: Case, seed: int, large: bool, compiles: bool
+    ) -> None:
         file = self.scratch / "calls.pickle"
         with file.open("wb") as out:
             pickle.dump((case.function, _for_python(case.calls), seed), out, protocol=5)
@@ -115,7 +118,8 @@ class Bench:
             with tempfile.TemporaryDirectory() as empty:
                 cold = time_process(command, HERE.parent, {"NUMBA_CACHE_DIR": empty})
             row.compile_seconds = float(cold.result)
-        case.function(*_for_python(case.calls)[0])  # so that compiled code is in the cache
+        if not large:  # a smaller case has been here before a large one
+            case.function(*_for_python(case.calls)[0])  # puts compiled code in the cache
         first = time_process(command, HERE.parent)
         row.first_seconds, row.peak_bytes = float(first.result), first.peak_bytes
 
@@ -135,10 +139,10 @@ class Bench:
                     row.faults.append("differs from Octave")
                     return
 
-    def _peers(self, row: Row, case: Case, ours: Timed) -> dict[str, float]:
+    def _peers(self, row: Row, case: Case, ours: Timed, budget: float) -> dict[str, float]:
         times: dict[str, float] = {}
         for peer in case.peers:
-            theirs = quickest(partial(time_call, peer.run), self.budget)
+            theirs = quickest(partial(time_call, peer.run), budget)
             (times if peer.same_problem else row.asides)[peer.name] = theirs.seconds
             if not peer.agrees(ours.result, theirs.result):
                 row.faults.append(f"disagrees with {peer.name}")
