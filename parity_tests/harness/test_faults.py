@@ -126,6 +126,14 @@ def test_two_folders_with_one_function_name(plain, project, monkeypatch):
     ]
 
 
+def test_nothing_of_an_earlier_folder_can_be_reached(plain, project):
+    project.write(a__only_a="function y = only_a()\ny = 1;\nend", b__other="")
+    (project.folder / "a/data.txt").write_text("a")
+    assert plain.using(project.folder / "a").call("only_a") == 1
+    b = plain.using(project.folder / "b")
+    assert (b.call("exist", "only_a"), b.call("fopen", "data.txt")) == (0, -1)
+
+
 @pytest.mark.parametrize("program", ["no-such-octave", "false"])
 def test_no_octave_says_how_to_install_it(monkeypatch, program):
     monkeypatch.setenv("OCTAVE_EXECUTABLE", program)

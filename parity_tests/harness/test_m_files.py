@@ -1,12 +1,16 @@
 """.m files as people save them, and text that must stay text."""
 
+import random
 import re
+from pathlib import Path
 
 import pytest
 
+from parity_tests.harness.fuzzers import fuzz_recording, fuzz_source
 from pyport.parity import machinery
-from pyport.parity.msource import statements
+from pyport.parity.msource import MFile, statements
 from pyport.parity.trace import trace
+from pyport.parity.trace.instrument import instrument
 
 SOURCE = "function y = f(x)\n% {comment}\nt = x + 1;\ny = t * 2;\nend\n"
 PORT = "def f(x):\n    t = x + 2\n    return t * 2\n"
@@ -100,3 +104,22 @@ def test_the_harness_calls_only_built_in_functions(plain, tmp_path):
     names = sorted(set(re.findall(r'builtin \("(\w+)"', code)))
     kinds = dict(zip(names, plain.call_many("exist", [(name,) for name in names]), strict=True))
     assert {name: kind for name, kind in kinds.items() if kind != 5} == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["disp for", "disp end", "disp a=1", "warning off", "for\n k = 1:2, end", "x  += 1", "x .*= 2"],
+)
+def test_notes_leave_odd_syntax_working(plain, project, line):
+    source = MFile(Path("f.m"), f"function x = f(x)\n{line}\nx(2) = 5;\nend")
+    sites = []
+    noted = plain.using(project.write(f=instrument(source, sites)).folder).call("f", 1)
+    assert noted.tolist() == plain.using(project.write(f=source.text).folder).call("f", 1).tolist()
+    assert sum(site.names == ("x",) for site in sites) == 1 + line.startswith("x")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_damaged_source_and_recordings(plain, tmp_path, seed):
+    chance = random.Random(seed)
+    assert "parsed by Octave" in {fuzz_source(chance, tmp_path, plain) for _ in range(40)}
+    assert "refused" in {fuzz_recording(chance, tmp_path) for _ in range(60)}

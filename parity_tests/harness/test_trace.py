@@ -1,5 +1,7 @@
 """Tracing: awkward Octave syntax, ports that take other steps, and this project's mirrors."""
 
+import re
+
 import pytest
 
 from pyport._compat.bundled import DATASETS, OCTAVE_REF
@@ -176,6 +178,28 @@ CASES = {
         "y",
         [4],
     ),
+    "only the inner loop vectorised": (
+        """
+        function y = f(x)
+        y = zeros(2, 4);
+        for r = 1:2
+          for c = 1:4
+            t = abs(x(c)) ^ r;  % here
+            y(r, c) = t;
+          end
+        end
+        """,
+        """
+        def f(x):
+            y = np.zeros((2, 4))
+            for r in range(2):
+                t = x[0] ** (r + 1)  # here
+                y[r] = t
+            return y
+        """,
+        "t",
+        [1, 3],
+    ),
     "right values in the wrong shape": (
         "function y = f(x)\nt = x + 1;\ny = t';  % here\n",
         "def f(x):\n    t = x + 1\n    y = t  # here\n    return y\n",
@@ -195,6 +219,12 @@ def test_the_first_variable_to_part(project, source, port, variable, iteration):
     )
 
 
+def test_a_loop_of_another_length_is_pointed_at(project):
+    source, port, *_ = CASES["a loop that stops short"]
+    message = traced(project.write(port, f=source), "f([1 2 3])")["message"]
+    assert re.search(r"loop over i runs 3 times at .*f.m:4, and 2 at .*port.py:5", message)
+
+
 def test_a_port_that_agrees_has_no_parting(project):
     project.write("def f(x):\n    t = -x\n    return -t\n", f="function y = f(x)\nt = x;\ny = t;")
     entry = traced(project, "f(1)")
@@ -202,8 +232,12 @@ def test_a_port_that_agrees_has_no_parting(project):
 
 
 def test_a_port_that_raises_is_placed(project):
-    project.write("def f(x):\n    t = x\n    return t[5]\n", f="function y = f(x)\nt = x;\ny = t;")
-    assert traced(project, "f([1 2])")["py_line"] == 4
+    project.write(
+        "def f(x):\n    for i in range(2):\n        t = x[0, 0]\n        t = x[5]\n",
+        f="function t = f(x)\nfor i = 1:2, t = x(1); t = x(2); end",
+    )
+    entry = traced(project, "f([1 2])")
+    assert (entry["variable"], entry["py_line"]) == (None, 5)
 
 
 SVM = "svmTrain([1 2; 2 1.5; 4 4.25; 3 5; 2.5 3; 3 2], [0; 0; 1; 1; 1; 0], 1, @linearKernel)"

@@ -1,7 +1,7 @@
 """`pyport call`."""
 
 from pyport.cli import options
-from pyport.cli.output import working
+from pyport.cli.progress import working
 
 
 def call(

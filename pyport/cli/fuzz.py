@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from pyport.cli import options
-from pyport.cli.output import working
+from pyport.cli.progress import working
 
 
 def fuzz(

@@ -8,7 +8,8 @@ from typing import NoReturn
 import typer
 
 from pyport._compat.exit_status import COULD_NOT_RUN
-from pyport.cli.output import console, print_json, say, table, working
+from pyport.cli.output import console, print_json, say, table
+from pyport.cli.progress import working
 from pyport.learn import exercise, exercise_check
 from pyport.learn.exercise_check import Progress, Step
 from pyport.parity import Verdict

@@ -8,7 +8,8 @@ from typing import NoReturn
 import typer
 
 from pyport._compat.exit_status import AGREE, DIFFER
-from pyport.cli.output import console, print_json, say, working
+from pyport.cli.output import console, print_json, say
+from pyport.cli.progress import working
 from pyport.learn.lesson import Lesson, all_lessons, lesson_named
 from pyport.learn.lesson_claims import Finding
 from pyport.parity import FunctionReport, Octave

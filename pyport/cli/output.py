@@ -2,8 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NoReturn
 
@@ -49,18 +48,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
             text.append(" " * (width - cell_len(cell) + 3))
         text.rstrip()
         console().print(text)
-
-
-@contextmanager
-def working(message: str) -> Iterator[None]:
-    """Show a spinner on standard error, if that is a terminal, while the block runs."""
-    from rich.text import Text
-
-    if not sys.stderr.isatty():
-        yield
-        return
-    with console(stderr=True).status(Text(printable(message))):
-        yield
 
 
 def print_json(document: Mapping[str, object]) -> None:

@@ -3,14 +3,14 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from pyport._compat.text import printable
 from pyport.cli.output import console
 
 
 @contextmanager
-def progress(first: str, *, every: float = 5) -> Iterator[Callable[[str], None]]:
+def progress(first: str, *, every: float = 5, log_first: bool = True) -> Iterator[Callable[[str], None]]:
     """Yield a function that says how far the work is.
 
     A terminal gets a spinner. A log gets a line, if `every` seconds have passed since the last.
@@ -30,5 +30,11 @@ def progress(first: str, *, every: float = 5) -> Iterator[Callable[[str], None]]
             print(printable(message), file=sys.stderr, flush=True)
             due = time.monotonic() + every
 
-    log(first)
+    if log_first:
+        log(first)
     yield log
+
+
+def working(message: str) -> AbstractContextManager[object]:
+    """Show a spinner on a terminal, and nothing in a log."""
+    return progress(message, log_first=False)

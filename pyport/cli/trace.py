@@ -1,7 +1,7 @@
 """`pyport trace`."""
 
 from pyport.cli import options
-from pyport.cli.output import working
+from pyport.cli.progress import working
 
 
 def trace(

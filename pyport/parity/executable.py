@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 from pyport.parity.errors import OctaveFault
@@ -22,7 +23,9 @@ def octave_environment() -> dict[str, str]:
         command = [chosen] if shutil.which(chosen) else shlex.split(chosen) or [chosen]
         problem = f"OCTAVE_EXECUTABLE is {chosen}, which is not a program that runs Octave."
     else:
-        command = [shutil.which("octave-cli") or "octave"]
+        # Beside Python too: conda puts it there, and the environment may not be activated.
+        folders = os.pathsep.join([*os.get_exec_path(), os.path.dirname(sys.executable)])
+        command = [shutil.which("octave-cli", path=folders) or "octave"]
         problem = "Octave was not found."
     program = shutil.which(command[0])
     if program is None:

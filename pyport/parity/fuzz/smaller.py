@@ -77,9 +77,8 @@ def _plainer(value: Value) -> Iterator[Value]:
         for place in places:
             for number in value[place][:1].tolist():
                 for plainer in _plainer_numbers(number):
-                    changed = value.copy()
-                    changed[place] = plainer
-                    yield changed
+                    if plainer >= 0 or value.dtype.kind in "fi":
+                        yield np.where(place, value.dtype.type(plainer), value)
 
 
 def _plainer_numbers(number: float) -> list[float]:

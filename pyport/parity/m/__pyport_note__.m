@@ -8,7 +8,7 @@ function [notes, cut] = __pyport_note__ (site, varargin)
   persistent last = {};
   persistent times = [];
   persistent long = [];
-  persistent limits = [];
+  persistent limits = [0 0 0];
   persistent bytes = 0;
   if (site == 0)
     [~, order] = sort (times);

@@ -17,6 +17,7 @@ function __pyport_serve__ (box, mark)
     fclose (wake);
     request = load ("-binary", [box "/request"]);
     if (request.fresh)
+      cd (box);  % The current folder cannot be taken off the path.
       change_folders (plain, request);
     end
     if (request.fresh || ! strcmp (pwd (), here))

@@ -15,7 +15,7 @@ from pyport.parity.trace import octave_side, python_side
 from pyport.parity.trace.events import MAX_EVENTS, Trail
 from pyport.parity.trace.parting import Parting
 from pyport.parity.trace.tracks import Tracks
-from pyport.parity.trace.wording import as_json, describe
+from pyport.parity.trace.wording import as_json, describe, uneven_loops
 from pyport.parity.values import is_number, is_vector
 from pyport.parity.workbench import Workbench
 
@@ -45,6 +45,8 @@ def trace(
     parting = Tracks(octave, python, comparison).first_parting()
     if parting:
         report.notes += describe(parting, octave, sources)
+        if not (comparison.got.failure or octave.cut or python.cut):
+            report.notes += uneven_loops(parting, octave, python)
         report.extra = as_json(parting)
         report = replace(report, known_cause=report.cause or _cause(parting, comparison))
     else:

@@ -32,12 +32,31 @@ class Event:
 
 
 @dataclass
+class Loop:
+    """How often a for loop ran, the first time that a call reached it."""
+
+    file: str
+    line: int
+    count: int = 0
+
+
+@dataclass
 class Trail:
-    """One side's events in order. If it was `cut`, only each line's last one follows the limit."""
+    """One side's events in order. If it was `cut`, only each line's last one follows the limit.
+
+    `loops` are by function, call and loop variable.
+    """
 
     events: list[Event] = field(default_factory=list)
     cut: int | None = None
     indices: set[tuple[str, str]] = field(default_factory=set)  # Used as indices, by function.
+    loops: dict[tuple[str, int, str], Loop] = field(default_factory=dict)
+
+    def count_iteration(
+        self, key: tuple[str, int, str], file: str, line: int, first_run: bool
+    ) -> None:
+        loop = self.loops.setdefault(key, Loop(file, line))
+        loop.count += first_run and loop.line == line
 
 
 Histories = dict[tuple[str, int, str], list[Event]]

@@ -13,6 +13,8 @@ _CLOSERS = {"end", "until", "end_try_catch", "end_unwind_protect"} | {
     f"end{word}" for word in _OPENERS
 }
 _AFTER_A_BODY = _CLOSERS | {"else", "elseif", "catch", "case", "otherwise", "endfunction"}
+_JUMPS = {"break", "continue", "return", "unwind_protect_cleanup"}
+_COMMAND = re.compile(rf"""({NAME})\s+(?:[\w'"]|[-+*/\\^.<>&|~!:]++[^\s=])""")
 _WORD = re.compile(rf"(?<![\w.]){NAME}")
 _EQUALS = re.compile(r"(?<![=~!<>])=(?!=)|(?:\+\+|--)$")
 _TARGET = re.compile(
@@ -64,14 +66,17 @@ class _Reader:
         self._blocks: list[int | None] = []  # The offset of each open block that is a loop.
 
     def __iter__(self) -> Iterator[tuple[int, bool, Site]]:
-        for statement in self._source.statements:
+        statements = self._source.statements
+        for before, statement in zip([None, *statements], statements, strict=False):
+            if before and before.code in ("for", "parfor"):
+                continue  # Octave lets a loop's header start on the next line.
             if signature := header(statement.code):
                 # The first function goes by its file's name.
                 self._function = signature.name if self._function else self._source.path.stem
                 self._blocks = []
                 if "=" not in statement.code.rpartition(")")[2] or ")" not in statement.code:
                     yield statement.end, False, self._site(Mark.CALL, statement)
-            elif self._function and not re.match(r"(global|persistent)\b", statement.code):
+            elif self._function and not _is_command(statement.code):
                 yield from self._read(statement)
 
     def _site(
@@ -103,10 +108,16 @@ class _Reader:
                 site = self._site(Mark.ITERATION, statement, variable.groups() if variable else ())
                 if target:
                     yield start + target[0], True, site
-                elif end > word.start():
+                elif end > word.end() or word[0] == "do":
                     yield start + end, False, site
         if target:
             yield start + end, False, self._site(Mark.ASSIGNMENT, statement, *target[1:])
+
+
+def _is_command(code: str) -> bool:
+    """Whether this is `hold on` or `global g = 1`: its words are neither keywords nor variables."""
+    words = _COMMAND.match(code)
+    return words is not None and words[1] not in _OPENERS | _AFTER_A_BODY | _JUMPS
 
 
 def _outline(code: str) -> str:

@@ -78,6 +78,9 @@ def _trail(notes: Any, sites: list[Site], cut: int | None) -> OctaveTrail:
             frame.iterations[site.loops[-1]] += 1
             if site.names:
                 frame.variables[site.loops[-1]] = site.names[0], values[0]
+                key = site.function, frame.call, site.names[0]
+                first_run = all(frame.iterations[loop] == 1 for loop in site.loops[:-1])
+                trail.count_iteration(key, site.file, site.line, first_run)
         elif site.mark is Mark.ASSIGNMENT:
             # Past the limit iterations go uncounted, so these stand as final values.
             loops = site.loops if cut is None or time < cut else ()

@@ -84,17 +84,29 @@ def _part_stretches(
     a: Stretch, b: Stretch, yardstick: Yardstick, before: tuple[Event | None, Event | None]
 ) -> Parting | None:
     ends_agree = yardstick.agree(a[-1].value, b[-1].value)
-    if a[0].loop and b[0].loop and len(a[0].iterations) == len(b[0].iterations):
+    if a[0].loop and b[0].loop:
+        depths = [max(len(event.iterations) for event in side) for side in (a, b)]
+        if depths[0] != depths[1] and count(a[-1]) != count(b[-1]) and not a[-1].partial:
+            # The inner loop is vectorised, so each outer iteration is a case of its own.
+            ours, theirs = (_by_iteration(side, min(depths)) for side in (a, b))
+            flipped = depths[0] < depths[1]
+            both = ((ours[key], theirs[key]) for key in ours if key in theirs)
+            inner = (
+                _part_vectorised(
+                    *((y, x[-1]) if flipped else (x, y[-1])), yardstick, flipped=flipped
+                )
+                for x, y in both
+            )
+            return next(filter(None, inner), None)
         if ends_agree is not False and _same_values(a, b, yardstick):
             return None
-        return _part_loops(a, b, yardstick, before) or (
+        return _part_loops(a, b, min(depths), yardstick, before) or (
             Parting(a[-1], b[-1]) if ends_agree is False else None
         )
     for looped, other in ((a, b), (b, a)):
         if looped[0].loop and not other[0].loop and not looped[-1].partial:
-            whole = numbers(other[-1].value)
-            if whole is not None and whole.size > count(looped[-1]):
-                return _part_vectorised(looped, other[-1], whole, yardstick, flipped=looped is b)
+            if count(other[-1]) > count(looped[-1]):
+                return _part_vectorised(looped, other[-1], yardstick, flipped=looped is b)
     if ends_agree is not False:
         return None
     return last_writes(a, b, yardstick, before)
@@ -129,12 +141,13 @@ def _settled_at(stretch: Stretch, before: Event | None, shape: tuple[int, ...]) 
 
 
 def _part_vectorised(
-    looped: Stretch, single: Event, whole: Array, yardstick: Yardstick, *, flipped: bool
+    looped: Stretch, single: Event, yardstick: Yardstick, *, flipped: bool
 ) -> Parting | None:
     """One side holds in one array what the other holds an iteration at a time."""
     events = [list(run)[-1] for _, run in groupby(looped, lambda event: event.iterations)]
+    whole = numbers(single.value)
     parts = [numbers(event.value) for event in events]
-    if len({count(event) for event in events}) != 1 or parts[0] is None:
+    if len({count(event) for event in events}) != 1 or parts[0] is None or whole is None:
         return None
     stacked = np.array([np.ravel(values) for values in parts if values is not None])
     if stacked.size != whole.size:
@@ -160,9 +173,13 @@ def _same_values(a: Stretch, b: Stretch, yardstick: Yardstick) -> bool:
 
 
 def _part_loops(
-    a: Stretch, b: Stretch, yardstick: Yardstick, before: tuple[Event | None, Event | None]
+    a: Stretch,
+    b: Stretch,
+    depth: int,
+    yardstick: Yardstick,
+    before: tuple[Event | None, Event | None],
 ) -> Parting | None:
-    ours, theirs = (_by_iteration(side) for side in (a, b))
+    ours, theirs = (_by_iteration(side, depth) for side in (a, b))
     suspect: Parting | None = None
     for iterations in sorted(ours.keys() | theirs.keys()):
         x, y = ours.get(iterations, []), theirs.get(iterations, [])
@@ -188,10 +205,10 @@ def _part_loops(
     return suspect if yardstick.agree(a[-1].value, b[-1].value) is False else None
 
 
-def _by_iteration(stretch: Stretch) -> dict[tuple[int, ...], list[Event]]:
+def _by_iteration(stretch: Stretch, depth: int) -> dict[tuple[int, ...], list[Event]]:
     groups: dict[tuple[int, ...], list[Event]] = {}
     for event in stretch:
-        groups.setdefault(event.iterations, []).append(event)
+        groups.setdefault(event.iterations[:depth], []).append(event)
     return groups
 
 

@@ -148,11 +148,11 @@ class _Tracer:
                 step.line in step.starts and frame.f_lineno == state.line
             ):
                 self._flush(state, frame)
-                self._enter(state, step)
+                self._enter(state, step, frame.f_code.co_filename)
             state.line, state.raising = frame.f_lineno, False
         return self._on_event
 
-    def _enter(self, state: _Frame, step: Step) -> None:
+    def _enter(self, state: _Frame, step: Step, file: str) -> None:
         before = state.step.loops if state.step else ()
         for loop in step.loops:
             if loop not in before:
@@ -160,6 +160,10 @@ class _Tracer:
                 state.scope.loop += not state.outer and loop == step.loops[0]
         for loop in step.starts:
             state.iterations[loop] += 1
+            if counter := outline(file).counters.get(loop):
+                outer = (*state.outer, *(state.iterations[k] for k in step.loops if k < loop))
+                key = state.scope.function, state.scope.call, counter
+                self._trail.count_iteration(key, file, loop, set(outer) <= {1})
         state.step = step
 
     def _flush(self, state: _Frame, frame: FrameType) -> None:

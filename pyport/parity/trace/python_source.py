@@ -29,6 +29,7 @@ class Step:
 @dataclass
 class Outline:
     steps: dict[int, Step] = field(default_factory=dict)
+    counters: dict[int, str] = field(default_factory=dict)  # The variable of each for loop.
     indices: set[str] = field(default_factory=set)  # Names that may count from 0.
 
 
@@ -37,6 +38,9 @@ def outline(file: str) -> Outline:
     tree = ast.parse("".join(linecache.getlines(file)))
     found = Outline(indices=_indices(tree))
     _read(tree, (), found.steps)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.For) and isinstance(node.target, ast.Name):
+            found.counters[node.lineno] = node.target.id
     return found
 
 
@@ -102,8 +106,8 @@ def _indices(tree: ast.AST) -> set[str]:
         ):
             indices |= {name for argument in node.args for name in names(argument)}
         elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-            if isinstance(node.right, ast.Constant) and node.right.value == 1:
-                indices |= names(node.left)
+            if isinstance(node.left, ast.Name) and ast.unparse(node.right) == "1":
+                indices.add(node.left.id)
     # What an index is computed from counts from 0 too, as lo and hi do in mid = (lo + hi) // 2.
     for node in ast.walk(tree):
         if isinstance(node, ast.Assign) and isinstance(node.value, ast.BinOp | ast.Name):

@@ -23,6 +23,7 @@ class Tracks:
     comparison: Comparison
 
     def first_parting(self) -> Parting | None:
+        self._unwrap()
         ours, theirs = histories(self.octave.events), histories(self.python.events)
         slight = 0 < self.comparison.findings.ulps < _SLIGHT_ULPS and all(
             difference.wrong is not None for difference in self.comparison.findings.differences
@@ -34,6 +35,19 @@ class Tracks:
         if sure:
             return min(sure, key=self._when)
         return self._at_output(ours, theirs) or min(found, key=self._when, default=None)
+
+    def _unwrap(self) -> None:
+        """Ignore loops of the port's own that wrap the .m's and run only once."""
+        depths: Counter[str] = Counter()
+        for event in self.octave.events:
+            depths[event.function] = max(depths[event.function], len(event.iterations))
+        for function, depth in depths.items():
+            events = [e for e in self.python.events if e.function == function and e.iterations]
+            extra = max((len(event.iterations) for event in events), default=0) - depth
+            if depth and extra > 0 and all(set(e.iterations[:extra]) == {1} for e in events):
+                for event in events:
+                    event.iterations = event.iterations[extra:]
+                    event.loop *= bool(event.iterations)
 
     def _partings(self, ours: Histories, theirs: Histories, rtol: float) -> Iterator[Parting]:
         calls = [
@@ -66,9 +80,12 @@ class Tracks:
             # A helper called once on a whole array cannot be paired with one called in a loop.
             paired = calls[0][function] == calls[1][function] or count(a[-1]) == count(b[-1])
             # A side that raised never reached its later steps.
-            stopped = raised and (
-                parting.lone or parting.octave.iterations != parting.python.iterations
+            stopped = bool(
+                raised and (parting.lone or parting.octave.iterations != parting.python.iterations)
             )
+            if raised and not stopped:
+                alongside = (e for e in a if e.iterations == parting.python.iterations)
+                stopped = any(plain.agree(e.value, parting.python.value) for e in alongside)
             if paired and not stopped:
                 yield parting
 

@@ -10,7 +10,7 @@ from pyport.parity.comparison import short_path
 from pyport.parity.literal import brief
 from pyport.parity.msource import MFile
 from pyport.parity.trace.agreement import Yardstick, numbers
-from pyport.parity.trace.events import Event
+from pyport.parity.trace.events import Event, Trail
 from pyport.parity.trace.octave_side import OctaveTrail
 from pyport.parity.trace.parting import Parting
 from pyport.parity.trace.tracks import COARSE
@@ -39,6 +39,18 @@ def describe(parting: Parting, octave: OctaveTrail, sources: list[MFile]) -> lis
         f"             {shown[0]}",
         f"     Python  {short_path(py.file)}:{py.line}   {py_text.strip()}",
         f"             {shown[1]}",
+    ]
+
+
+def uneven_loops(parting: Parting, octave: Trail, python: Trail) -> list[str]:
+    """Point at loops over one variable that differ in length, as a wrong range makes them."""
+    return [
+        f"The loop over {key[2]} runs {ours.count:,} times at {short_path(ours.file)}:{ours.line}, "
+        f"and {theirs.count:,} at {short_path(theirs.file)}:{theirs.line}."
+        for key, ours in octave.loops.items()
+        if key[:2] == (parting.octave.function, parting.octave.call)
+        and (theirs := python.loops.get(key))
+        and ours.count != theirs.count
     ]
 
 
