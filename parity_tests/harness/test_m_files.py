@@ -108,7 +108,7 @@ def test_the_harness_calls_only_built_in_functions(plain, tmp_path):
 
 @pytest.mark.parametrize(
     "line",
-    ["disp for", "disp end", "disp a=1", "warning off", "for\n k = 1:2, end", "x  += 1", "x .*= 2"],
+    ["disp for", "disp end", "disp a=1", "warning off", "x  += 1", "x .*= 2"],
 )
 def test_notes_leave_odd_syntax_working(plain, project, line):
     source = MFile(Path("f.m"), f"function x = f(x)\n{line}\nx(2) = 5;\nend")

@@ -1,5 +1,6 @@
 """Values written as Octave expressions that give them back exactly."""
 
+import json
 import re
 import shlex
 from collections.abc import Iterable, Sequence
@@ -113,6 +114,8 @@ def _text(value: Array) -> str:
     if value.shape == (0, 0):
         return "''"
     rows = [row.tobytes() for row in value]
+    if len(rows) == 1 and re.fullmatch(rb"[ -~]*[\t\n\r][ -~\t\n\r]*", rows[0]):
+        return json.dumps(rows[0].decode())  # These escapes are the same in Octave.
     if not value.size or not all(re.fullmatch(rb"[ -~]*", row) for row in rows):
         return f"char({_grid(value.view(np.uint8))})"
     quoted = ["'" + row.decode().replace("'", "''") + "'" for row in rows]

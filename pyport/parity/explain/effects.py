@@ -47,7 +47,7 @@ def _stream(call: Call, got: Outcome) -> Cause | None:
     if octave is None or python is None:
         fix = "rand('twister', s) is pyport.rand('twister', s), or np.random.seed([s]): a list."
     elif python == 0:
-        fix = "Only np.random.rand and its kin, and pyport.rand, share it; default_rng does not."
+        fix = "np.random.rand and pyport.rand share it; default_rng and random.random do not."
     elif python % 1:
         fix = "randint and its kin use it differently: keep the .m's formula, on np.random.rand()."
     else:

@@ -169,6 +169,7 @@ def tie_order(seen: Evidence) -> Cause | None:
                         "The sides differ only among equal keys: tie order. Octave's sort is "
                         "stable, also when descending, and its max and min take the first. Use "
                         "np.argsort(x, kind='stable'), on -x to descend, and never [::-1].",
+                        weak=seen.e.size == 1,  # Any two small counts name equal labels somewhere.
                     )
     return None
 

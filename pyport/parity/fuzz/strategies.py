@@ -75,7 +75,8 @@ class _Maker:
             from scipy.sparse import csc_array
 
             shape = self._shape(example.shape)
-            present = self._fill(st.booleans(), prod(shape), unique=False)
+            count = prod(shape)
+            present = self._fill(st.booleans(), count, unique=False)
             values = self._numbers(example.data, shape) * np.reshape(present, shape).astype(bool)
             return to_octave(csc_array(values))
         return example

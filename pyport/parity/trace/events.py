@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from pyport.parity.values import Value, digest
+from pyport.parity.values import Value, digest, is_cell
 
 MAX_EVENTS = 200_000
 MAX_BYTES = 256 << 20
@@ -78,4 +78,16 @@ def histories(events: Iterable[Event]) -> Histories:
                 found.setdefault(part, []).append(
                     replace(event, name=part[2], value=value, partial=False)
                 )
-    return found
+    return {
+        key: _ends_only(events) if any(map(_is_long, events)) else events
+        for key, events in found.items()
+    }
+
+
+def _is_long(event: Event) -> bool:
+    return is_cell(event.value) and event.value.size > LONG_CELL
+
+
+def _ends_only(events: list[Event]) -> list[Event]:
+    last = {event.line: event for event in events}
+    return [replace(e, loop=0, iterations=()) for e in events if last[e.line] is e]

@@ -66,10 +66,7 @@ class _Reader:
         self._blocks: list[int | None] = []  # The offset of each open block that is a loop.
 
     def __iter__(self) -> Iterator[tuple[int, bool, Site]]:
-        statements = self._source.statements
-        for before, statement in zip([None, *statements], statements, strict=False):
-            if before and before.code in ("for", "parfor"):
-                continue  # Octave lets a loop's header start on the next line.
+        for statement in self._source.statements:
             if signature := header(statement.code):
                 # The first function goes by its file's name.
                 self._function = signature.name if self._function else self._source.path.stem

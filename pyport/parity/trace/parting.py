@@ -16,6 +16,7 @@ from pyport.parity.trace.events import Event
 from pyport.parity.values import Array
 
 Stretch = Sequence[Event]
+Held = tuple[Event | None, Event | None]  # What Octave and Python last assigned.
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,7 @@ def _both_scalars(a: Stretch, b: Stretch) -> bool:
     return all(count(side[0]) == 1 and not side[0].loop for side in (a, b))
 
 
-def _part_stretches(
-    a: Stretch, b: Stretch, yardstick: Yardstick, before: tuple[Event | None, Event | None]
-) -> Parting | None:
+def _part_stretches(a: Stretch, b: Stretch, yardstick: Yardstick, before: Held) -> Parting | None:
     ends_agree = yardstick.agree(a[-1].value, b[-1].value)
     if a[0].loop and b[0].loop:
         depths = [max(len(event.iterations) for event in side) for side in (a, b)]
@@ -100,7 +99,7 @@ def _part_stretches(
             return next(filter(None, inner), None)
         if ends_agree is not False and _same_values(a, b, yardstick):
             return None
-        return _part_loops(a, b, min(depths), yardstick, before) or (
+        return _part_loops(a, b, yardstick, before) or (
             Parting(a[-1], b[-1]) if ends_agree is False else None
         )
     for looped, other in ((a, b), (b, a)):
@@ -112,9 +111,7 @@ def _part_stretches(
     return last_writes(a, b, yardstick, before)
 
 
-def last_writes(
-    a: Stretch, b: Stretch, yardstick: Yardstick, before: tuple[Event | None, Event | None]
-) -> Parting:
+def last_writes(a: Stretch, b: Stretch, yardstick: Yardstick, before: Held) -> Parting:
     """Blame, on each side, the earliest write that settled an element which ends up different."""
     x, y = numbers(a[-1].value), numbers(b[-1].value)
     if x is None or y is None or x.shape != y.shape:
@@ -175,20 +172,18 @@ def _same_values(a: Stretch, b: Stretch, yardstick: Yardstick) -> bool:
 def _part_loops(
     a: Stretch,
     b: Stretch,
-    depth: int,
     yardstick: Yardstick,
-    before: tuple[Event | None, Event | None],
+    before: Held,
 ) -> Parting | None:
+    depth = min(len(event.iterations) for event in (*a, *b))
     ours, theirs = (_by_iteration(side, depth) for side in (a, b))
     suspect: Parting | None = None
     for iterations in sorted(ours.keys() | theirs.keys()):
         x, y = ours.get(iterations, []), theirs.get(iterations, [])
         now = x[-1] if x else before[0], y[-1] if y else before[1]
         if x and y:
-            if yardstick.agree_so_far(x[-1], y[-1], before) is False:
-                steps = zip(x, y, strict=True) if len(x) == len(y) else [(x[-1], y[-1])]
-                first = next(s for s in steps if yardstick.agree_so_far(*s, before) is False)
-                return suspect or Parting(*first)
+            if parting := _part_iteration(x, y, depth, yardstick, before):
+                return suspect or parting
             suspect = None  # The other side caught up.
         elif (
             suspect is None
@@ -203,6 +198,32 @@ def _part_loops(
             )
         before = now
     return suspect if yardstick.agree(a[-1].value, b[-1].value) is False else None
+
+
+def _part_iteration(
+    x: Stretch, y: Stretch, depth: int, yardstick: Yardstick, before: Held
+) -> Parting | None:
+    """Compare what the two sides assign in one iteration, inner loops and all."""
+    if yardstick.agree_so_far(x[-1], y[-1], before) is not False:
+        return None
+    inner = [[event for event in side if len(event.iterations) > depth] for side in (x, y)]
+    if not all(inner):
+        steps = zip(x, y, strict=True) if len(x) == len(y) else [(x[-1], y[-1])]
+        return Parting(*next(s for s in steps if yardstick.agree_so_far(*s, before) is False))
+    # One side may reset a counter before the inner loop and the other after it.
+    ahead = [
+        [e for e in side if e.time < deep[0].time] for side, deep in zip((x, y), inner, strict=True)
+    ]
+    behind = [
+        [e for e in side if e.time > deep[-1].time]
+        for side, deep in zip((x, y), inner, strict=True)
+    ]
+    start = ahead[0][-1] if ahead[0] else before[0], ahead[1][-1] if ahead[1] else before[1]
+    return (
+        (_part_iteration(ahead[0], ahead[1], depth, yardstick, before) if all(ahead) else None)
+        or _part_loops(inner[0], inner[1], yardstick, start)
+        or (Parting(x[-1], y[-1]) if all(behind) else None)
+    )
 
 
 def _by_iteration(stretch: Stretch, depth: int) -> dict[tuple[int, ...], list[Event]]:

@@ -158,7 +158,9 @@ class _Tracer:
             if loop not in before:
                 state.iterations[loop] = 0
                 state.scope.loop += not state.outer and loop == step.loops[0]
-        for loop in step.starts:
+        # An inner loop's header comes round again without the outer loop having moved on.
+        again = step.line in before
+        for loop in (k for k in step.starts if k == step.line or not again):
             state.iterations[loop] += 1
             if counter := outline(file).counters.get(loop):
                 outer = (*state.outer, *(state.iterations[k] for k in step.loops if k < loop))
