@@ -24,13 +24,15 @@ from pyport._compat.bundled import DEPARTURES, OCTAVE_REF
 from pyport.cli import main
 from pyport.learn.lesson import all_lessons
 from pyport.learn.page import report_page, survey
+from pyport.learn.page.cases import all_cases
+from pyport.learn.page.functions import TIMER_FOLDER, compare_and_time
 from pyport.learn.page.plots import all_plots
 
 ROOT = Path(__file__).parents[2]
 MARKUP = "</code></pre></title><img src=x onerror=alert(1)><script>alert(2)</script>{{ 7 * 7 }}"
 WRONG = {"setOfWords2Vec", "postings"}  # The report's reference has a slip in the first.
 INKS = "text", "soft", "octave-text", "python", "good", "near", "bad", "warn", "keyword", "number"
-SIZES = {"laptop": (1360, 800), "phone": (320, 640)}
+SIZES = {"laptop": (1360, 800), "phone": (390, 800), "small phone": (320, 640)}
 
 pytestmark = pytest.mark.slow
 
@@ -160,7 +162,8 @@ def test_the_report_names_what_differs_and_nothing_else(report):
     assert report.status == 1
     assert {name for name, verdict in verdicts.items() if verdict == "differs"} == WRONG
     functions = {name for name in pyport.__all__ if name[0].islower()} - {"train", "test"}
-    assert {verdicts[name] for name in functions - WRONG} == {"identical"}
+    assert {verdicts[name] for name in functions - WRONG - {"svmTrain"}} == {"identical"}
+    assert verdicts["svmTrain"] in ("identical", "close")  # BLAS adds up its w.
     assert (report.json["seed"], report.json["out"]) == (3, str(report.path.resolve()))
     assert "gaussianKernel.m" in report.json["from_fallback"]
     assert "setOfWords2Vec.m" not in report.json["from_fallback"]
@@ -187,6 +190,25 @@ def test_the_exit_status_follows_functions_and_whole_runs(
     ended, out, _ = run("report", "--out", "r.html", cwd=tmp_path)
     assert (ended, set(re.findall(r"^(\w+) differs", out, re.MULTILINE))) == (status, kept)
     assert f"Wrote r.html. The sides agree in 18 of {18 + len(kept)}" in out
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "verdict"),
+    [
+        ("svmTrain", "out.w = out.w + eps(out.w)", "close"),
+        ("svmTrain", "out.w = out.w + 1e-10", "differs"),
+        ("gaussianKernel", "out = out + eps(out)", "differs"),
+    ],
+)
+def test_only_svmTrain_may_be_close(octave, report, tmp_path, name, change, verdict):
+    text = (OCTAVE_REF / f"{name}.m").read_text()
+    (tmp_path / "original.m").write_text(text.replace(f"= {name}(", "= original(", 1))
+    wrapper = f"function out = {name}(varargin)\nout = original(varargin{{:}}); {change};"
+    (tmp_path / f"{name}.m").write_text(wrapper)
+    cases = next(each for each in all_cases(report.survey.folder, 1) if each.name == name)
+    first = replace(cases, arguments=cases.arguments[:1])
+    result = compare_and_time(octave.using(tmp_path, TIMER_FOLDER), first, 1).result
+    assert (result.verdict, "BLAS" in str(result)) == (verdict, verdict == "close")
 
 
 def test_the_page_has_no_path_of_this_machine(report):

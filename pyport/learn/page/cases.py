@@ -24,9 +24,13 @@ _MAIL_ROWS = 150  # Octave trains on this many in about a second; ex6_spam has t
 
 @dataclass(frozen=True)
 class Cases:
+    """Only the same bits agree, unless `atol` allows more, for the reason in `why_close`."""
+
     function: Callable[..., Any]
     arguments: Sequence[tuple[Any, ...]]
     outputs: int = 1
+    atol: float = 0
+    why_close: str = ""
 
     @property
     def name(self) -> str:
@@ -77,7 +81,11 @@ def _svm(
         step = len(labels) // 50 or 1
         sets.append((examples[::step], labels[::step], C, kernel))
     sets += [(X, y, 0.1, pyport.linearKernel), (X[:60], y[:60], 1.0, gaussian(8.0))]
-    yield Cases(pyport.svmTrain, sets)
+    # Each entry of w sums m terms of at most C * |X(i, j)|, and each side errs by under m ulps of
+    # their total. The boundaries and ex6_spam hold alphas and b to the same bits.
+    atol = max(len(A) * np.spacing(C * np.abs(A).sum(axis=0).max()) for A, _, C, _ in sets)
+    why = "BLAS adds up model.w, in an order that depends on its build and its number of threads."
+    yield Cases(pyport.svmTrain, sets, atol=2 * float(atol), why_close=why)
 
     predictions = []
     for examples, labels, C, kernel in sets:
@@ -96,6 +104,7 @@ def _bayes(X: Doubles, y: Doubles) -> Iterator[Cases]:
     yield Cases(pyport.trainNB0, [(toy.trainMatrix, toy.classVec), (X, y.T)], outputs=3)
     model = pyport.trainNB0(X, y)
     yield Cases(pyport.classifyNB, [(row[None], *model) for row in X])
+    X, y = X[:40], y[:40]  # The original loops over every word of every mail.
     split = 6 * len(y) // 10
     parts = X[:split], y[:split], X[split:], y[split:]
     yield Cases(pyport.nbayesclassifier, [(*parts, t) for t in (0.001, 0.5, 0.999)], outputs=2)

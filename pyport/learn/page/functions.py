@@ -8,7 +8,7 @@ from pathlib import Path
 import pyport
 from pyport.learn.page.cases import Cases
 from pyport.learn.page.samples import in_python
-from pyport.parity import Octave, OctaveFault, Result
+from pyport.parity import Octave, OctaveFault, Result, Verdict
 
 TIMER_FOLDER = Path(__file__).with_name("m")
 # These calls load the compiled code. More would turn the stemmer's time into that of its cache.
@@ -28,11 +28,13 @@ def compare_and_time(octave: Octave, cases: Cases, seed: int) -> TimedResult:
     """`octave` must have TIMER_FOLDER among its folders."""
     _python_seconds(cases, _WARM_UP_CALLS, seed)
     python_seconds = _python_seconds(cases, len(cases.arguments), seed)
-    result = octave.compare_many(
+    result = octave.using(atol=cases.atol).compare_many(
         cases.function, cases.arguments, name=cases.name, nargout=cases.outputs, seed=seed
     )
     if any(comparison.call.expected.is_fault for comparison in result.comparisons):
         raise OctaveFault(f"{cases.name} was not compared: {result.reason}")
+    if result.verdict is Verdict.CLOSE:
+        result.notes.append(cases.why_close)
     timed = [(cases.name, cases.outputs, *args) for args in cases.arguments]
     octave_seconds = sum(octave.call_many("seconds_of", timed, seed=seed))
     return TimedResult(result, octave_seconds, python_seconds)
