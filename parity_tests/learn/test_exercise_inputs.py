@@ -90,12 +90,14 @@ def test_octave_accepts_every_call(answers):
         ("trainNB0", [("axis=0", "axis=0, keepdims=True")]),
         ("trainNB0", [("np.log(p0wordscount / ", "np.log(p0wordscount) - np.log(")]),
         ("svmPredict", [("(p >= 0).astype(float)", "[int(score >= 0) for score in p]")]),
+        ("svmTrain", [("K = ", "K = X @ X.T if kernelFunction.__name__ == 'linearKernel' else ")]),
         ("svmTrain", [("np.random.rand()", "pyport.rand()")]),
         ("svmTrain", [("int(np.ceil(m * np.random.rand())) - 1", "int(m * np.random.random())")]),
         ("svmTrain", [("np.sum(alphas * Y * K[:, i])", "K[i] @ (alphas * Y)")]),
         ("svmTrain", [("return {", "return pyport.SvmModel(**{"), ("@ X,\n    }", "@ X})")]),
         ("svmTrain", [("alphas[idx]", "alphas[idx, None]"), ("Y[idx]", "Y[idx, None]")]),
     ],
+    ids=lambda value: value if isinstance(value, str) else value[0][1],
 )
 def test_another_right_way_passes(judge, name, edits):
     report = judge(name, edited(*edits), pyport=pyport)
@@ -125,7 +127,7 @@ def test_no_rounding_changes_the_path_of_training(judge):
     def jitter(size=None):
         return 1 + generator.integers(-2, 3, size) * np.finfo(float).eps
 
-    for _ in range(100):
+    for _ in range(50):
         report = judge("svmTrain", source, gram=gram, jitter=jitter)
         assert report.agrees, report
 

@@ -40,11 +40,12 @@ def draw(count):
         ("@(x) x", (2.0,), lambda x: np.zeros(2)[7], None),
         ("@() rand()", (), lambda: np.random.randint(2), "random-stream"),
         ("@() rand()", (), lambda: draw(2), "draw-count"),
-        # A wrong decision is neither an index nor a rounded half, nor a wrong share a variance.
+        # A wrong decision is neither an index nor a rounded half, nor a share a variance or a tie.
         ("@(x) double(any(x))", ([4, 5],), lambda x: 0, None),
         ("@(x, t) double(x >= t)", ([0.1, 7, 3], 0.5), lambda x, t: [0, 0, 1], None),
         ("@(x) round(x)", ([0.1, 0.5, 0.7],), np.round, "half-rounding"),
         ("@(x) mean(x)", ([1, 1, 0],), lambda x: 4 / 9, None),
+        ("@(x) sum(x)", ([1, 0, 1, 0],), lambda x: 4, None),
     ],
 )
 def test_cause(octave, octave_code, args, port, kind):

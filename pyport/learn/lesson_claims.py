@@ -37,7 +37,7 @@ class Finding:
 
 
 def evaluate(claim: Claim, octave: Octave, names: Mapping[str, Any]) -> Finding:
-    """Run both sides. `octave` must have `HELPER` among its folders; Python has `np` and `names`."""
+    """Run both sides. `octave` needs `HELPER` among its folders; Python has `np` and `names`."""
     last = list(statements(claim.octave))[-1].start
     expected = octave.call("last_value", claim.octave[:last], claim.octave[last:])
     shown = brief(to_octave(expected))

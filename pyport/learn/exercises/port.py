@@ -105,7 +105,7 @@ def svmTrain(
 ) -> dict[str, Any]:
     """X has an example in each row, and Y is a column of 0 and 1. Return the struct's six fields.
 
-    The .m's last branch for K serves for every kernel. Where it calls rand(), call
-    np.random.rand(), and do not seed it: the checker gives both sides the same stream.
+    The .m's last branch for K serves for every kernel, and 1-D vectors will save you trouble. For
+    rand(), call np.random.rand(), and do not seed it: the checker gives both sides one stream.
     """
     raise NotImplementedError

@@ -53,8 +53,8 @@ def _stream(call: Call, got: Outcome) -> Cause | None:
     else:
         return Cause(
             "draw-count",
-            "Draw with np.random.rand(), once for each number that Octave draws. If the port does, "
-            "the random stream is out of step because of an earlier difference.",
+            "The random stream is out of step. If the port calls np.random.rand() once for each "
+            "rand(), that is only the effect of an earlier difference.",
         )
     return Cause("random-stream", f"The random stream is out of step. {fix}")
 
