@@ -1,0 +1,34 @@
+"""The benchmarks' own checks can fail. Nothing here asserts a speed."""
+
+import pytest
+
+import pyport
+from benchmarks import tables
+from benchmarks.bench import Bench, Case, Peer, equal
+from benchmarks.results import Row, Target
+from benchmarks.timing import HERE
+
+
+@pytest.mark.slow
+def test_a_wrong_result_is_reported_and_meets_no_target(octave, data_dir, tmp_path):
+    bench = Bench(octave.using(HERE / "m"), [], data_dir, None, tmp_path, [1], quick=True)
+    peers = [Peer("right", lambda: [6], equal), Peer("wrong", lambda: [7], equal)]
+    case = Case(pyport.linearKernel, [(2, 3)], peers, octave_calls=[(2, 4)])
+    row = bench.measure("work", "size", lambda _: case, Target("peer", 1e-9))
+    assert row.faults == ["differs from Octave", "disagrees with wrong"]
+    assert "**missed**" in tables.report({"Group": [row]}, "")
+
+
+@pytest.mark.parametrize(
+    ("ratio", "peak", "passes"), [(2, 9, True), (1.9, 9, False), (2, 10, False), (None, 9, False)]
+)
+def test_a_must_needs_both_speed_and_memory(ratio, peak, passes):
+    row = Row("work", "size", 1, peak, peer_ratio=ratio, targets=(Target("peer", 2, 5, 10),))
+    assert row.passes == passes
+
+
+def test_figures_replace_only_what_is_between_the_markers(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text(f"before\n{tables.BEGIN}\nold\n{tables.END}\nafter\n")
+    tables.write_into(page, tables.speed(0.25))
+    assert page.read_text() == f"before\n{tables.BEGIN}\n\n**4.0x slower**\n\n{tables.END}\nafter\n"
