@@ -1,10 +1,7 @@
 """`pyport learn start` and `pyport learn check`, as a learner uses them."""
 
 import json
-import signal
-import subprocess
-import sys
-from itertools import takewhile
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -12,7 +9,7 @@ from typer.testing import CliRunner
 
 from parity_tests.learn.mistakes import SOLUTION, Mistake
 from pyport._compat.bundled import OCTAVE_REF
-from pyport.cli import app
+from pyport.cli import app, learn_exercises
 from pyport.learn import exercise_check
 from pyport.learn.exercise import all_exercises, start
 from pyport.learn.exercise_check import check
@@ -33,7 +30,7 @@ def learn(bridge, monkeypatch):
 
     def run(*words, only=()):
         chosen = [exercise for exercise in all_exercises() if exercise.name in only]
-        monkeypatch.setattr(exercise_check, "check", lambda *args: check(*args, bridge, chosen))
+        monkeypatch.setattr(exercise_check, "check", lambda *args: check(*args[:2], bridge, chosen))
         return CliRunner().invoke(app, ["learn", *map(str, words)], catch_exceptions=False)
 
     return run
@@ -134,19 +131,23 @@ def test_an_edited_m_file_is_pointed_out(learn):
 
 
 @pytest.mark.slow
-def test_watch_follows_each_save_and_outlives_a_syntax_error():
+def test_watch_follows_each_save_and_outlives_a_syntax_error(learn, bridge, monkeypatch):
     write("def linearKernel(x1, x2)")
-    command = [sys.executable, "-m", "pyport", "learn", "check", FOLDER, "--watch"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    bodies = ["return x1.sum()", "return x2.sum()"]
 
-        def screen():
-            return "".join(takewhile(lambda line: "Watching" not in line, process.stdout))
+    def say(text=""):
+        print(text)
+        if "Watching" in text:
+            if not bodies:
+                raise KeyboardInterrupt
+            PORT.write_text(f"def linearKernel(x1, x2):\n    {bodies.pop(0)}\n")
 
-        try:
-            assert "port.py:1: SyntaxError" in screen()
-            for body in ("return x1.sum()", "return x2.sum()"):
-                PORT.write_text(f"def linearKernel(x1, x2):\n    {body}\n")
-                assert f"port.py:2   {body}" in screen()
-        finally:
-            process.send_signal(signal.SIGINT)
-    assert process.returncode == 1
+    monkeypatch.setattr(learn_exercises, "say", say)
+    monkeypatch.setattr(learn_exercises, "closing", nullcontext)
+    monkeypatch.setattr(learn_exercises, "Bridge", lambda: bridge)
+    result = learn("check", FOLDER, "--watch", only=["linearKernel"])
+    broken, first, second, _ = result.stdout.split("Watching")
+    assert "port.py:1: SyntaxError" in broken
+    assert "port.py:2   return x1.sum()" in first
+    assert "port.py:2   return x2.sum()" in second
+    assert result.exit_code == 1

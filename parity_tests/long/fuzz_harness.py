@@ -22,14 +22,21 @@ def main():
     options = parser.parse_args()
     counts, ends = Counter(), time.monotonic() + 60 * options.minutes
     with tempfile.TemporaryDirectory() as folder, Octave() as octave:
-        step = fuzz_recording if options.reader == "recordings" else partial(fuzz_source, octave=octave)
+        step = (
+            fuzz_recording
+            if options.reader == "recordings"
+            else partial(fuzz_source, octave=octave)
+        )
         for seed in itertools.takewhile(lambda _: time.monotonic() < ends, itertools.count()):
             try:
                 counts[step(random.Random(seed), Path(folder))] += 1
             except Exception as error:
                 counts["FAILED"] += 1
                 place = traceback.extract_tb(error.__traceback__)[-1]
-                print(f"seed {seed}: {type(error).__name__} at {place.name}:{place.lineno}", flush=True)
+                print(
+                    f"seed {seed}: {type(error).__name__} at {place.name}:{place.lineno}",
+                    flush=True,
+                )
     print(f"{counts.total():,} inputs: {dict(counts)}")
     sys.exit("FAILED" in counts)
 

@@ -9,7 +9,9 @@ from pyport.parity.fuzz import fuzz
 from pyport.parity.workbench import open_workbench
 
 
-@pytest.fixture(scope="module", params=[(p, seed) for p in ("right", "wrong") for seed in (2, 3)], ids=str)
+@pytest.fixture(
+    scope="module", params=[(p, seed) for p in ("right", "wrong") for seed in (2, 3)], ids=str
+)
 def bench(request):
     port, seed = request.param
     with open_workbench(replace(settings(f"{port}.py"), seed=seed)) as opened:

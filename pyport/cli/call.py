@@ -18,7 +18,7 @@ def call(
     atol: options.Atol = None,
     as_json: options.Json = False,
 ) -> None:
-    """Make one call in Octave and in Python, and compare all its outputs."""
+    """Make one call on both sides, and compare all its outputs."""
     from pyport.cli.comparing import settings_from, show
     from pyport.parity.literal import brief
     from pyport.parity.workbench import open_workbench

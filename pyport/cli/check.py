@@ -37,7 +37,7 @@ def check(
     atol: options.Atol = None,
     as_json: options.Json = False,
 ) -> None:
-    """Run a script in Octave, and replay on the port every call of the functions beside it."""
+    """Replay on a port every call that a script makes in Octave."""
     from pyport.cli.comparing import settings_from, show
     from pyport.parity.check import check_script
     from pyport.parity.comparison import short_path

@@ -26,7 +26,7 @@ def fuzz(
     atol: options.Atol = None,
     as_json: options.Json = False,
 ) -> None:
-    """Try inputs like the example call's, and shrink a difference to a smallest one."""
+    """Try inputs like an example call's, and shrink what differs."""
     from pyport.cli.comparing import settings_from, show
     from pyport.parity import fuzz as fuzzing
     from pyport.parity.workbench import open_workbench

@@ -10,7 +10,9 @@ from pyport.cli.output import console
 
 
 @contextmanager
-def progress(first: str, *, every: float = 5, log_first: bool = True) -> Iterator[Callable[[str], None]]:
+def progress(
+    first: str, *, every: float = 5, log_first: bool = True
+) -> Iterator[Callable[[str], None]]:
     """Yield a function that says how far the work is.
 
     A terminal gets a spinner. A log gets a line, if `every` seconds have passed since the last.

@@ -18,7 +18,7 @@ def trace(
     atol: options.Atol = None,
     as_json: options.Json = False,
 ) -> None:
-    """Name the first variable at which the two sides part, with its line in each file."""
+    """Name the first variable at which the sides part, and its lines."""
     from pyport.cli.comparing import settings_from, show
     from pyport.parity import trace as tracing
     from pyport.parity.workbench import open_workbench

@@ -68,15 +68,15 @@ class _Maker:
             return self._cell(example)
         if isinstance(example, dict):
             return {name: self.like(item) for name, item in example.items()}
-        if isinstance(example, StructArray) and prod(example.shape):
+        if isinstance(example, StructArray) and all(example.shape):
             shape = self._shape(example.shape)
             return self._struct_array(example, shape)
         if isinstance(example, Sparse):
             from scipy.sparse import csc_array
 
             shape = self._shape(example.shape)
-            count = prod(shape)
-            present = self._fill(st.booleans(), count, unique=False)
+
+            present = self._fill(st.booleans(), prod(shape), unique=False)
             values = self._numbers(example.data, shape) * np.reshape(present, shape).astype(bool)
             return to_octave(csc_array(values))
         return example

@@ -1,0 +1,3 @@
+function y = roundTo(x, step)
+y = round(x / step) * step;
+end
