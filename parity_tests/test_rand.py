@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from pyport import rand
-from pyport._compat.random import get_state, global_stream, seeded_state, set_state
+from pyport._compat.random import get_state, seeded_state, set_state
+from pyport._fast import draws
 from pyport.parity import assert_same_value
 
 SEEDS = [0, 1, 42, 2.4, 2.5, 0.49999999999999994, -3, 2**32 - 1, 2**32, 1e20, np.nan, np.inf]
@@ -43,7 +44,9 @@ def test_a_saved_state_resumes_in_either_language(octave):
 
 def test_numpy_and_compiled_code_share_the_stream(octave):
     set_state(seeded_state(3))
-    drawn = [rand(), np.random.rand(), global_stream().random(), rand()]
+    with draws.global_stream() as stream:
+        drawn = [draws.rand._callee(stream)]
+    drawn += [rand(), np.random.rand(), rand()]
     assert drawn == octave.evaluate("rand(1, 4)", seed=3)[0].tolist()
 
 

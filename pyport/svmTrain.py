@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from pyport._compat.blas import row_times, take_rows
-from pyport._compat.random import global_stream
 from pyport._compat.shapes import (
     Doubles,
     Matrix,
@@ -22,7 +20,8 @@ from pyport._compat.shapes import (
     reals,
     size_text,
 )
-from pyport._fast.jit import JIT_DISABLED, jit_in_place
+from pyport._fast.draws import Stream, global_stream, rand
+from pyport._fast.jit import jit_in_place
 from pyport._fast.kernel_calls import Kernel, evaluate, examples, gaussian_sigma, require_kernel
 from pyport._fast.kernel_matrix import (
     KernelMatrix,
@@ -135,10 +134,10 @@ def _smo(
     alphas: Doubles,
     E: Doubles,
     sums: RunningSums,
-    stream: np.random.Generator,
+    stream: Stream,
     place: _Place,
     work_left: int,
-) -> _Place:
+) -> tuple[float, int, int, int, int, int]:
     """Run svmTrain.m's loop from `place`, until it ends or the work allowed is done.
 
     E is first estimated from running sums, to within `doubt`. Octave's own sum is taken only where
@@ -150,7 +149,7 @@ def _smo(
     while passes < max_passes:
         for i in range(first, m):
             if work_left < 0:
-                return _Place(b, i, num_changed_alphas, sweeps, updates, passes)
+                return b, i, num_changed_alphas, sweeps, updates, passes
 
             E[i] = b + sums.values[i] - Y[i]
             if abs(abs(E[i]) - tol) <= doubt:
@@ -159,9 +158,9 @@ def _smo(
 
             # & and | in place of && and ||: one hard-to-predict branch is quicker than four.
             if ((Y[i] * E[i] < -tol) & (alphas[i] < C)) | ((Y[i] * E[i] > tol) & (alphas[i] > 0)):
-                j = math.ceil(m * stream.random()) - 1
+                j = math.ceil(m * rand(stream)) - 1
                 while j == i:
-                    j = math.ceil(m * stream.random()) - 1
+                    j = math.ceil(m * rand(stream)) - 1
                 work_left -= 30 + K.column_cost // m
 
                 E[j] = b + sums.values[j] - Y[j]
@@ -233,7 +232,7 @@ def _smo(
         first = num_changed_alphas = 0
         sweeps += 1
         work_left -= 4 * m
-    return _Place(b, first, num_changed_alphas, sweeps, updates, passes)
+    return b, first, num_changed_alphas, sweeps, updates, passes
 
 
 @jit_in_place
@@ -271,14 +270,13 @@ def _train(
 ) -> float:
     """Call `_smo` until it ends, leaving room for printing, progress and Ctrl-C. Return b."""
     E, sums, place = np.zeros(len(Y)), zero_sums(len(Y)), _Place()
-    stream = global_stream()
     if verbose:
         print("\nTraining ...", end="", flush=True)
     while place.passes < max_passes:
         printed = place.sweeps
-        # Compiled draws do not take the generator's lock themselves.
-        with nullcontext() if JIT_DISABLED else stream.bit_generator.lock:
-            place = _smo(K, Y, C, tol, max_passes, alphas, E, sums, stream, place, WORK_PER_CALL)
+        with global_stream() as stream:
+            stop = _smo(K, Y, C, tol, max_passes, alphas, E, sums, stream, place, WORK_PER_CALL)
+        place = _Place(*stop)
         if verbose:  # a dot for each sweep, in lines of 79 characters
             dots = range(12 + printed + 1, 12 + place.sweeps + 1)
             print("".join("." if dot % 79 else ".\n" for dot in dots), end="", flush=True)

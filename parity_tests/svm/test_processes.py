@@ -30,6 +30,23 @@ say = lambda progress: print(flush=True)
 pyport.svmTrain([[0], [2]], [0, 1], 1, pyport.linearKernel, 1e-3, 1e18, progress=say)
 """
 
+INTERRUPTED = """
+import signal, sys, numpy as np, pyport
+sys.modules["pyport.svmTrain"].WORK_PER_CALL = 100
+train = lambda passes: pyport.svmTrain([[0], [2]], [0, 1], 1, pyport.linearKernel, 1e-3, passes)
+train(1)
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+caught = 0
+for delay in np.linspace(3e-4, 6e-4, 2000):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, delay, 0.1)
+        train(1e18)
+    except KeyboardInterrupt:
+        caught += 1
+signal.setitimer(signal.ITIMER_REAL, 0)
+print(caught)
+"""
+
 
 def test_the_same_bits_without_the_compiler(capsys, monkeypatch):
     plain = subprocess.run(
@@ -42,6 +59,10 @@ def test_the_same_bits_without_the_compiler(capsys, monkeypatch):
     exec(EVERY_SOURCE_OF_K, {})
     assert plain.stderr == ""
     assert plain.stdout.splitlines() == [*capsys.readouterr().out.splitlines()[:-1], "False"]
+
+
+def test_an_interrupt_at_any_moment_is_an_exception_and_no_crash():
+    assert subprocess.check_output([sys.executable, "-c", INTERRUPTED], text=True) == "2000\n"
 
 
 def test_ctrl_c_stops_training():

@@ -25,9 +25,12 @@ def whole_matrix(X, sigma=None):
 def worst_share_of_the_margin(K, whole, Y, C, steps=60):
     m, tol = len(Y), min(C, 1) * 1e-18  # so small that every step is taken
     alphas, E, sums = np.zeros(m), np.zeros(m), running_sums.zero_sums(m)
-    place, stream, worst = svm_train_module._Place(), np.random.default_rng(0), 0.0
+    place, worst = svm_train_module._Place(), 0.0
+    np.random.seed(0)
     for _ in range(steps):
-        place = svm_train_module._smo(K, Y, C, tol, 5.0, alphas, E, sums, stream, place, 0)
+        with svm_train_module.global_stream() as stream:
+            stop = svm_train_module._smo(K, Y, C, tol, 5.0, alphas, E, sums, stream, place, 0)
+        place = svm_train_module._Place(*stop)
         octaves = place.b + ordered_sum((alphas * Y)[:, None] * whole, axis=0) - Y
         gap = abs(place.b + sums.values - Y - octaves).max()
         worst = max(worst, gap / running_sums.margin(sums, K, place.b))

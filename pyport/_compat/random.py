@@ -76,11 +76,6 @@ def seeded_state(seed: ArrayLike) -> Doubles:
     return _octave_state(np.random.RandomState(words).get_state(legacy=False))
 
 
-def global_stream() -> np.random.Generator:
-    """Return a generator that compiled code can use, whose random() is rand()."""
-    return np.random.Generator(np.random.mtrand.get_bit_generator())
-
-
 def _words(seed: ArrayLike) -> list[int]:
     """Convert as Octave does: NaN and Inf to 0, the rest saturated, with halves rounded up."""
     values = reals("seed", seed).astype(np.float64).ravel("F")

@@ -17,7 +17,11 @@ JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
 class Compiled(Generic[P, R]):
-    """A function that compiles on first use. It may call other compiled functions by name."""
+    """A function that compiles on first use. It may call other compiled functions by name.
+
+    Return only numbers and plain tuples. numba runs Python code to make an array or a named tuple,
+    and crashes there if Ctrl-C was pressed during the call.
+    """
 
     def __init__(self, function: Callable[P, R], **options: bool) -> None:
         functools.update_wrapper(self, function)
@@ -83,7 +87,7 @@ def jit(function: Callable[P, R]) -> Compiled[P, R]:
 
 
 def jit_in_place(function: Callable[P, R]) -> Compiled[P, R]:
-    """Like `jit`, for a function that neither makes nor returns an array.
+    """Like `jit`, for a function that makes no array.
 
     It then counts no references, which otherwise costs more than a short function's own work.
     """

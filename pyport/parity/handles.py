@@ -97,6 +97,7 @@ class Handles:
             known = fixed | dict(zip(parameters, args, strict=True))
             return target(*(known[word] for word in words))
 
+        forward.__name__ = handle.text
         return forward
 
     def _call(self, handle: Handle, args: Sequence[Any], nargout: int) -> Any:
@@ -151,6 +152,7 @@ class OctaveFunction(Handle):
     def __init__(self, handle: Handle, call: Callable[[Handle, Sequence[Any], int], Any]) -> None:
         super().__init__(handle.text, handle.workspace, ticket=handle.ticket)
         self._handle, self._call = handle, call
+        self.__name__ = handle.text  # Where the .m asks func2str, a port asks this.
 
     def __call__(self, *args: Any, nargout: int = 1) -> Any:
         return self._call(self._handle, args, nargout)

@@ -27,7 +27,7 @@ class Stream:
     """NumPy's global generator, set and watched at less cost than reading its state each time."""
 
     def __init__(self) -> None:
-        self._generator = random.global_stream().bit_generator
+        self._generator = np.random.mtrand.get_bit_generator()
         self._state: Array | None = None
         self._bytes = b""
 
