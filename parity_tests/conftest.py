@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from pyport._compat.bundled import DATASETS, OCTAVE_REF
 
@@ -20,6 +20,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# For `make mutate`, which asks only whether a test fails.
+settings.register_profile("unshrunk", settings.default, phases=[Phase.explicit, Phase.generate])
 
 
 def pytest_addoption(parser):

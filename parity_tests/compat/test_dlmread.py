@@ -4,11 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyport._compat.dlmread import MAX_TABLE_BYTES, dlmread
+from pyport._compat.dlmread import MAX_TABLE_BYTES, read_table
 from pyport._compat.documents import read_labels, read_triplets
 from pyport._fast.digits import whole_number_table
 
 ROWS = [[1, 19, 2], [1, 2500, 1], [700, 45, 13]]
+
+
+def dlmread(path):
+    return read_table(path).values
 
 
 @pytest.fixture

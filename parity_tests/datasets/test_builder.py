@@ -9,8 +9,8 @@ import pytest
 
 import pyport
 from datasets.build import build
+from pyport import load
 from pyport._compat.bundled import DATASETS
-from pyport._compat.dlmread import dlmread
 
 WORDS = {"spam": "cash prize winner offer".split(), "ham": "patch kernel meeting notes".split()}
 
@@ -52,7 +52,7 @@ def test_sizes_and_labels(built):
         assert (X.shape, y.shape, y.sum()) == ((rows, 1899), (rows, 1), rows / 2)
         spam_columns = [vocabList.index(word) for word in WORDS["spam"]]
         assert np.array_equal(X[:, spam_columns].any(axis=1), y[:, 0])
-    assert dlmread(built / "train-labels-50.txt").ravel().tolist() == [0] * 25 + [1] * 25
+    assert load(built / "train-labels-50.txt").ravel().tolist() == [0] * 25 + [1] * 25
     assert not (built / "train-labels-100.txt").exists()
     assert pyport.test(pyport.train(built), built).fraction_wrong == 0
 
@@ -67,7 +67,7 @@ def test_the_vocabulary_comes_from_the_bodies_of_the_training_part(built):
 
 
 def test_triplets_count_each_word_and_reach_the_last_token(built):
-    train, test = (dlmread(built / f"{part}-features.txt") for part in ("train", "test"))
+    train, test = (load(built / f"{part}-features.txt") for part in ("train", "test"))
     assert np.bincount(train[:, 0].astype(int), train[:, 2])[1:].tolist() == [7] * 64
     assert test[:, :2].max(axis=0).tolist() == [16, 72]
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import pyport
+from pyport import load
 from pyport._compat.bundled import DATASETS
-from pyport._compat.dlmread import dlmread
 
 
 @pytest.mark.parametrize(
@@ -34,9 +34,9 @@ def test_matrices_have_the_courses_sizes(file, sizes):
     ],
 )
 def test_triplets_have_the_courses_sizes(name, documents):
-    labels = dlmread(DATASETS / name.format("labels"))
+    labels = load(DATASETS / name.format("labels"))
     assert labels.ravel().tolist() == [0] * (documents // 2) + [1] * (documents // 2)
-    last_document, last_token, _ = dlmread(DATASETS / name.format("features")).max(axis=0)
+    last_document, last_token, _ = load(DATASETS / name.format("features")).max(axis=0)
     assert last_document == documents
     assert last_token == 2500 if documents in (260, 700) else last_token <= 2500
 

@@ -46,13 +46,8 @@ class Table:
         _refuse(self.path, self._text, line.start(), cause)
 
 
-def dlmread(path: StrPath) -> NDArray[np.float64]:
-    """Return the matrix in a text file, whatever separates its numbers."""
-    return read_table(path).values
-
-
 def read_table(path: StrPath) -> Table:
-    """Read a text file's matrix, for a caller that has more to check."""
+    """Read the matrix in a text file, whatever separates its numbers."""
     return parse_table(read_bytes(path, MAX_TABLE_BYTES), path)
 
 

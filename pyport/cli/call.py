@@ -4,37 +4,14 @@ from pyport.cli import options
 from pyport.cli.progress import working
 
 
-def call(
-    expression: options.Expression,
-    reference: options.Reference = None,
-    port: options.Port = "pyport",
-    data: options.Data = None,
-    seed: options.Seed = 1,
-    timeout: options.Timeout = 120,
-    printed: options.Printed = False,
-    flat: options.Flat = False,
-    ulps: options.Ulps = None,
-    rtol: options.Rtol = None,
-    atol: options.Atol = None,
-    as_json: options.Json = False,
-) -> None:
+@options.comparing(timeout=120)
+def call(shared: options.Comparing, expression: options.Expression) -> None:
     """Make one call on both sides, and compare all its outputs."""
     from pyport.cli.comparing import settings_from, show
     from pyport.parity.literal import brief
     from pyport.parity.workbench import open_workbench
 
-    settings = settings_from(
-        reference,
-        port,
-        data,
-        seed,
-        timeout,
-        printed=printed,
-        flat=flat,
-        ulps=ulps,
-        rtol=rtol,
-        atol=atol,
-    )
+    settings = settings_from(shared)
     with working(f"Calling {expression}"), open_workbench(settings) as bench:
         signature, example = bench.example(expression)
         report = bench.report(signature, [example])
@@ -47,4 +24,4 @@ def call(
         report.extra["outputs"] = [
             {"name": n, "octave": o, "python": p} for n, (o, p) in shown.items()
         ]
-    show(run, settings, as_json=as_json)
+    show(run, settings, as_json=shared.as_json)

@@ -9,7 +9,9 @@ from pyport.cli import options
 from pyport.cli.progress import working
 
 
+@options.comparing(timeout=900)
 def check(
+    shared: options.Comparing,
     target: Annotated[
         Path, typer.Argument(metavar="SCRIPT.m|DIR", help="A script, or a recording.")
     ],
@@ -25,17 +27,6 @@ def check(
         Path | None,
         typer.Option(metavar="FILE.html", help="Also write the verdicts and sources as a page."),
     ] = None,
-    reference: options.Reference = None,
-    port: options.Port = "pyport",
-    data: options.Data = None,
-    seed: options.Seed = 1,
-    timeout: options.Timeout = 900,
-    printed: options.Printed = False,
-    flat: options.Flat = False,
-    ulps: options.Ulps = None,
-    rtol: options.Rtol = None,
-    atol: options.Atol = None,
-    as_json: options.Json = False,
 ) -> None:
     """Replay on a port every call that a script makes in Octave."""
     from pyport.cli.comparing import settings_from, show
@@ -50,19 +41,7 @@ def check(
         from pyport.learn.page import port_page, render
 
         html = render.page_path("--html", html)
-    settings = settings_from(
-        reference,
-        port,
-        data,
-        seed,
-        timeout,
-        beside=beside,
-        printed=printed,
-        flat=flat,
-        ulps=ulps,
-        rtol=rtol,
-        atol=atol,
-    )
+    settings = settings_from(shared, beside)
     with working(f"Checking {target}"):
         if beside is None:
             run = check_recording(target, settings)
@@ -71,4 +50,4 @@ def check(
     if html:
         port_page.write_port_page(html, run, target, settings)
         run.notes.append(f"Wrote {short_path(str(html))}.")
-    show(run, settings, as_json=as_json, tabulate=True)
+    show(run, settings, as_json=shared.as_json, tabulate=True)

@@ -8,6 +8,7 @@ import typer
 
 from pyport._compat.bundled import DATASETS, OCTAVE_REF
 from pyport._compat.data import data_folder
+from pyport.cli.options import Comparing
 from pyport.cli.output import print_json, say, table
 from pyport.parity.comparison import Verdict, short_path
 from pyport.parity.literal import shell_word
@@ -18,20 +19,13 @@ from pyport.parity.workbench import Settings
 _GENERIC_NAMES = {"test.m", "train.m"}
 
 
-def settings_from(
-    reference: Path | None,
-    port: str,
-    data: Path | None,
-    seed: int,
-    timeout: float,
-    *,
-    beside: Path | None = None,
-    **overrides: float | bool | None,
-) -> Settings:
-    """Options left at None or False do not override. `beside` is a script's folder."""
+def settings_from(shared: Comparing, beside: Path | None = None) -> Settings:
+    """`beside` is a script's folder."""
+    reference, port, data = shared.reference, shared.port, shared.data
     for option, folder in (("--reference", reference), ("--data", data)):
         if folder and not folder.is_dir():
             raise NotADirectoryError(f"{option} {folder} is not a folder")
+    overrides = {key: getattr(shared, key) for key in ("printed", "flat", "ulps", "rtol", "atol")}
     chosen = {
         key: value for key, value in overrides.items() if value is not None and value is not False
     }
@@ -45,8 +39,8 @@ def settings_from(
         fallback=OCTAVE_REF,
         data=data,
         default_data=None if data else _default_data([f for f in (reference, beside) if f], port),
-        seed=seed,
-        timeout=timeout,
+        seed=shared.seed,
+        timeout=shared.timeout,
         overrides=chosen,
         options=options,
         command=" ".join(map(shell_word, ["pyport", *sys.argv[1:]])),

@@ -17,7 +17,7 @@ def demo(
     timeout: Timeout = 900,
     json: Json = False,
 ) -> None:
-    """Run the four spam filters in Octave and in Python, and compare every result."""
+    """Run the four spam filters in Octave and Python, and compare."""
     from pyport.learn.both_sides import BothSides
     from pyport.parity import Octave, Verdict
 

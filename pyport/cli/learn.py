@@ -19,7 +19,7 @@ def learn(
     timeout: options.Timeout = 30,
     as_json: options.Json = False,
 ) -> None:
-    """Learn to port MATLAB to Python, from lessons and exercises that run on both sides.
+    """Learn to port, from lessons and exercises that run on both sides.
 
     \b
     pyport learn             List the lessons.

@@ -1,7 +1,11 @@
 """Options that several commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -35,3 +39,37 @@ Ulps = Annotated[
 ]
 Rtol = Annotated[float | None, typer.Option(metavar="X", min=0, help="Relative tolerance.")]
 Atol = Annotated[float | None, typer.Option(metavar="X", min=0, help="Absolute tolerance.")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparing:
+    """The options of every command that compares a port with Octave."""
+
+    reference: Reference = None
+    port: Port = "pyport"
+    data: Data = None
+    seed: Seed = 1
+    timeout: Timeout
+    printed: Printed = False
+    flat: Flat = False
+    ulps: Ulps = None
+    rtol: Rtol = None
+    atol: Atol = None
+    as_json: Json = False
+
+
+def comparing(*, timeout: float) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command those options. It gets them together, as its first argument."""
+    shared = dict(inspect.signature(Comparing).parameters)
+    shared["timeout"] = shared["timeout"].replace(default=timeout)
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            command(Comparing(**{name: given.pop(name) for name in shared}), **given)
+
+        _, *own = inspect.signature(command).parameters.values()
+        run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+        return run
+
+    return decorate

@@ -19,7 +19,7 @@ def report(
     timeout: Timeout = 900,
     json: Json = False,
 ) -> None:
-    """Run both sides, and write one HTML page: verdicts, sources, plots, lessons and faults."""
+    """Write one HTML page of verdicts, sources, plots and lessons."""
     from pyport.learn.page.render import page_path
     from pyport.learn.page.report_page import write_report_page
     from pyport.learn.page.survey import survey

@@ -14,7 +14,7 @@ from pyport.cli.progress import progress
 from pyport.cli.run_text import Summary, show
 
 app = typer.Typer(
-    help="Run one of the four spam filters in Python. Needs no Octave.",
+    help="Run one of the four spam filters in Python, with no Octave.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
