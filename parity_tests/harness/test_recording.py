@@ -54,6 +54,23 @@ def test_a_recording_made_before_the_port_was_written_serves_it(project, copy, m
     assert str(project.root) not in (project.root / "recorded/recording.jsonl").read_text()
 
 
+def test_recording_stops_listening_to_a_handle_that_is_called_without_end(project, monkeypatch):
+    """Like svmTrain, this has a quick way for a handle that it knows by name."""
+    monkeypatch.undo()
+    calls = project.root / "calls"
+    project.write(
+        "def pick(f): return 1",
+        main="pick(@sin);",
+        pick=f"""function y = pick(f)
+            y = 1;
+            if strcmp(func2str(f), 'sin'), return; end
+            for k = 1:20000, f(k); dlmwrite('{calls}', k); end""",
+    )
+    assert project.check(record=project.root / "recorded").status == 0
+    assert int(calls.read_text()) == 2000
+    assert recording.read(project.root / "recorded").answers == []
+
+
 @pytest.mark.parametrize(
     ("old", "new", "status"),
     [("x + n", "x - n", 1), ("np.random.rand()", "0.5", 1), ("f(x)", "f(x + 1)", 2)],
@@ -85,6 +102,22 @@ def test_windows_line_ends_and_an_unrelated_new_file_are_not_staleness(copy):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     (copy / "code/other.m").touch()
     assert replay(copy).status == 0
+
+
+def test_a_replay_uses_and_names_the_recordings_data(project, monkeypatch):
+    monkeypatch.undo()
+    (data := project.root / "data").mkdir()
+    (data / "n.txt").write_text("7")
+    project.write(
+        "def f(): return np.loadtxt('n.txt')", main="f();", f="function n = f()\nn = load('n.txt');"
+    )
+    assert project.check(record=project.root / "recorded", data=data).status == 0
+    run = replay(project.root)
+    assert (run.status, run.data.resolve()) == (0, data)
+    shutil.rmtree(data)
+    run = replay(project.root)
+    assert run.status == 1
+    assert "data is not at" in run.notes[0]
 
 
 def test_moved_sources_are_noted_and_can_be_named(copy):

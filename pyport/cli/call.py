@@ -24,4 +24,4 @@ def call(shared: options.Comparing, expression: options.Expression) -> None:
         report.extra["outputs"] = [
             {"name": n, "octave": o, "python": p} for n, (o, p) in shown.items()
         ]
-    show(run, settings, as_json=shared.as_json)
+    show(run, as_json=shared.as_json)

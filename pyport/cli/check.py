@@ -50,4 +50,4 @@ def check(
     if html:
         port_page.write_port_page(html, run, target, settings)
         run.notes.append(f"Wrote {short_path(str(html))}.")
-    show(run, settings, as_json=shared.as_json, tabulate=True)
+    show(run, as_json=shared.as_json, tabulate=True)

@@ -56,11 +56,10 @@ def _default_data(folders: list[Path], port: str) -> Path | None:
     return data_folder("vocab.txt") if is_spam and "vocab.txt" not in files else None
 
 
-def show(run: Run, settings: Settings, *, as_json: bool, tabulate: bool = False) -> NoReturn:
+def show(run: Run, *, as_json: bool, tabulate: bool = False) -> NoReturn:
     """Print a run and exit with its status."""
-    data = settings.data or settings.default_data
     if as_json:
-        print_json(run.to_json() | {"data": str(data) if data else None})
+        print_json(run.to_json())
         raise typer.Exit(run.status)
     if tabulate and run.reports:
         table(("function", "calls", "verdict", "worst error"), map(_row, run.reports))
@@ -74,9 +73,7 @@ def show(run: Run, settings: Settings, *, as_json: bool, tabulate: bool = False)
         "Not yet ported": missing if tabulate else [],
         "Never reached": run.never_reached,
         "From octave_ref": run.borrowed,
-        "Data": []
-        if not data
-        else ["the bundled set" if data == DATASETS else short_path(str(data))],
+        "Data": [_data_name(run.data)] if run.data else [],
     }
     for title, names in lists.items():
         if names:
@@ -84,6 +81,10 @@ def show(run: Run, settings: Settings, *, as_json: bool, tabulate: bool = False)
     for line in [*run.notes, *([f"Could not finish: {run.problem}"] if run.problem else [])]:
         say(line)
     raise typer.Exit(run.status)
+
+
+def _data_name(data: Path) -> str:
+    return "the bundled set" if data == DATASETS else short_path(str(data))
 
 
 def _row(report: FunctionReport) -> tuple[str, ...]:

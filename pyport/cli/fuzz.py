@@ -25,4 +25,4 @@ def fuzz(
     settings = settings_from(shared)
     with working(f"Fuzzing {expression}"), open_workbench(settings) as bench:
         run = bench.as_run(fuzzing.fuzz(bench, expression, cases, special=nan))
-    show(run, settings, as_json=shared.as_json)
+    show(run, as_json=shared.as_json)

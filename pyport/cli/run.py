@@ -34,7 +34,7 @@ def ex6_spam(
     seed: Seed = 1,
     json: Json = False,
 ) -> None:
-    """Train a linear SVM on 4,000 mails, test it, and classify your mails."""
+    """Train and test a linear SVM, and classify your mails."""
     from pyport import pipelines
 
     with progress("Reading the mails and training") as tell:
@@ -72,7 +72,7 @@ def ex6_spam(
 
 @app.command("train_test")
 def train_test(data: Data = None, seed: UnusedSeed = 1, json: Json = False) -> None:
-    """Train naive Bayes on 700, 400, 100 and 50 documents, and count its mistakes."""
+    """Train naive Bayes on word counts, and count its mistakes."""
     from pyport import pipelines
 
     with warnings.catch_warnings(record=True) as caught:
@@ -101,7 +101,7 @@ def postings(
     seed: UnusedSeed = 1,
     json: Json = False,
 ) -> None:
-    """Learn abusive words from six postings, and classify your sentences."""
+    """Learn from six postings, and classify your sentences."""
     from pyport import pipelines
     from pyport.pipelines.postings import words
 
@@ -138,7 +138,7 @@ def threshold_sweep(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Split 1,000 mails 6:4, and find the threshold at which naive Bayes does best."""
+    """Find the threshold at which naive Bayes does best."""
     from pyport import pipelines
     from pyport.pipelines.threshold_sweep import THRESHOLDS
 

@@ -14,4 +14,4 @@ def trace(shared: options.Comparing, expression: options.Expression) -> None:
     settings = settings_from(shared)
     with working(f"Tracing {expression}"), open_workbench(settings) as bench:
         run = bench.as_run(tracing.trace(bench, *bench.example(expression)))
-    show(run, settings, as_json=shared.as_json)
+    show(run, as_json=shared.as_json)

@@ -11,6 +11,7 @@ from pyport.parity.reference import Reference
 from pyport.parity.values import Handle, cell, char, digest, double, is_cell, leaves
 
 MAX_ANSWERS = 100_000
+_LISTENED_AT_ONCE = 25
 
 
 def _key(case: Case, *, drew: bool) -> bytes:
@@ -63,23 +64,24 @@ class Answers:
                         for cases in probe_cases(handle):
                             for case in cases:
                                 self.ask(case)
-        taking = [call.case for call in calls if any(isinstance(a, Handle) for a in call.case.args)]
-        listening = [
-            Case((char(signature.name), double(case.nargout), *case.args), 1, case.state)
-            for case in taking
-        ]
-        for case, outcome in zip(
-            taking,
-            self._reference.run("__pyport_listen__", listening, like=signature.name),
-            strict=True,
-        ):
+        taking = [call for call in calls if any(isinstance(a, Handle) for a in call.case.args)]
+        for start in range(0, len(taking), _LISTENED_AT_ONCE):
+            if len(self.known) < MAX_ANSWERS:
+                self._listen(signature.name, taking[start : start + _LISTENED_AT_ONCE])
+
+    def _listen(self, name: str, calls: Sequence[Call]) -> None:
+        """Run the calls again, and remember what the .m code itself asks of their handles."""
+        assert self._reference
+        cases = [call.case for call in calls]
+        listening = [Case((char(name), double(c.nargout), *c.args), 1, c.state) for c in cases]
+        # Code that catches the listener's request to stop may never end.
+        timeout = 10 + 10 * max(call.expected.seconds for call in calls)
+        outcomes = self._reference.run(
+            "__pyport_listen__", listening, timeout=timeout, max_faults=1, like=name
+        )
+        for case, outcome in zip(cases, outcomes, strict=True):
             for heard in filter(is_cell, outcome.outputs):
-                for use in heard.flat:
-                    position, args, outputs = use.flat
+                for position, args, outputs in (use.flat for use in heard.flat):
                     asked = (case.args[int(position.item()) - 1], *args.flat)
-                    self.add(
-                        Call(
-                            replace(case, args=asked, nargout=outputs.size),
-                            Outcome(tuple(outputs.flat)),
-                        )
-                    )
+                    use = replace(case, args=asked, nargout=outputs.size)
+                    self.add(Call(use, Outcome(tuple(outputs.flat))))

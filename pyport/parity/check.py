@@ -103,4 +103,5 @@ def summarise(reports: list[FunctionReport], done: Capture, judge: Judge) -> Run
     def rank(report: FunctionReport) -> int:
         return _ORDER.index(report.verdict) if report.verdict in _ORDER else len(_ORDER)
 
-    return Run(sorted(reports, key=rank), judge.octave_version, done.problem, done.never_reached)
+    ranked, data = sorted(reports, key=rank), judge.settings.data_used
+    return Run(ranked, judge.octave_version, done.problem, done.never_reached, data=data)

@@ -23,16 +23,18 @@ def check_recording(folder: Path, settings: Settings) -> Run:
     """Replay a recording. `settings.folders` say where its .m files are now, if they have moved."""
     recording = recordings.read(folder)
     folders, notes = _fresh_folders(recording, folder, settings)
-    data = settings.data
-    if data is None and recording.data and _beside(folder, recording.data).is_dir():
-        data = _beside(folder, recording.data)
+    if recording.data and not settings.data:
+        if (data := _beside(folder, recording.data)).is_dir():
+            settings = replace(settings, data=data)
+        else:
+            notes.append(f"The recording's data is not at {data}. If it has moved, give --data.")
     if folders and not settings.folders:
         settings = replace(settings, options=["--reference", str(folders[0]), *settings.options])
     oracle = Answers(settings.timeout)
     for call in recording.answers:
         oracle.add(call)
     with tempfile.TemporaryDirectory(prefix="pyport-") as scratch:
-        work = Stage(Path(scratch), folders, data or settings.default_data).work
+        work = Stage(Path(scratch), folders, settings.data_used).work
         for name, content in recording.files.items():
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_bytes(content)

@@ -1,6 +1,7 @@
 """The result of a command that compares: its reports, exit status and JSON."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from pyport._compat.exit_status import AGREE, COULD_NOT_RUN, DIFFER
@@ -18,6 +19,7 @@ class Run:
     never_reached: list[str] = field(default_factory=list)
     borrowed: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    data: Path | None = None
 
     @property
     def status(self) -> int:
@@ -39,6 +41,7 @@ class Run:
             "never_reached": self.never_reached,
             "from_fallback": self.borrowed,
             "notes": self.notes,
+            "data": str(self.data) if self.data else None,
         }
         reasons = (f"{e['name']}: {e['reason']}" for e in entries if "reason" in e)
         error = self.problem or next(reasons, "nothing was compared")

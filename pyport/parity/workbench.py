@@ -52,6 +52,10 @@ class Settings:
     work_variable: str | None = None
 
     @property
+    def data_used(self) -> Path | None:
+        return self.data or self.default_data
+
+    @property
     def all_folders(self) -> list[Path]:
         unique: dict[Path, Path] = {}
         for folder in filter(None, [*self.folders, self.fallback]):
@@ -137,7 +141,7 @@ class Workbench:
         borrowed = [
             file.path.name for file in used if file.path.parent == fallback and file.signature
         ]
-        return Run([report], report.octave_version, borrowed=borrowed)
+        return Run([report], report.octave_version, borrowed=borrowed, data=self.settings.data_used)
 
 
 @contextmanager
@@ -155,7 +159,7 @@ def open_workbench(
         reference = Reference(
             bridge,
             settings.all_folders,
-            settings.data or settings.default_data,
+            settings.data_used,
             settings.timeout,
             inside,
         )
