@@ -4,7 +4,7 @@
 from itertools import product
 
 # Measures 0 to 3, and each way to end that some rule asks about.
-BASES = "tr a by hop fil fail bow box toy yy syzyg control adopt revis general".split()
+BASES = "tr a by hop fil fail bow box toy yy syzyg control adopt revis advise general".split()
 INFLECTIONS = (
     "s ss sses ies ed eed ing y e l ll ated abled izing lled ssing zzed tted eeing".split()
 )

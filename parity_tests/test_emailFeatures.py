@@ -41,7 +41,7 @@ def test_refuse_what_is_no_id(octave, wrong):
 def test_refuse_an_id_past_the_vocabulary(octave):
     assert octave.call("emailFeatures", [1900]).shape == (1900, 1)
     with pytest.raises(ValueError, match="1 to 1899, but has 1900"):
-        emailFeatures([1900])
+        emailFeatures([1, 1900])
 
 
 @pytest.mark.parametrize(("value", "as_id"), [("a", 97), (True, 1)])

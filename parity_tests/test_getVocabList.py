@@ -43,6 +43,11 @@ def test_keep_always_1899_words(octave, own, tmp_path, count):
     octave.using(data=tmp_path).assert_same(getVocabList)
 
 
+def test_words_that_start_with_a_digit(octave, own, tmp_path):
+    own(lines([f"{i}d" for i in range(1899)]))
+    octave.using(data=tmp_path).assert_same(getVocabList)
+
+
 @pytest.mark.parametrize("form", ["{}\t{}\r\n", "  {}   {} \n\n", "{} {} ", "{1}\n"])
 def test_forms_that_octave_reads(octave, own, tmp_path, words, form):
     own(lines(words, form).rstrip())

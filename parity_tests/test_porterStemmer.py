@@ -42,6 +42,11 @@ def test_rules_in_turn(octave):
     assert_same_stems(octave, chains(["hop", "revis"], SUFFIXES, ["s", "ed", "ly", "al", "ness"]))
 
 
+def test_suffixes_that_lack_a_letter(octave):
+    near = {suffix[:k] + suffix[k + 1 :] for suffix in SUFFIXES for k in range(len(suffix))}
+    assert_same_stems(octave, chains(["revis"], near, ["", "ed"]))
+
+
 def test_short_words(octave):
     assert_same_stems(octave, chains(*[["", *"aeysbl"]] * 3, ["", "ed"]))
 

@@ -23,7 +23,7 @@ from parity_tests.svm_cases import (
 from pyport import gaussianKernel, linearKernel, svmPredict, svmTrain
 from pyport._compat.blas import upper_gram
 from pyport._compat.sums import ROUNDOFF
-from pyport._fast import kernel_matrix
+from pyport._fast import kernel_matrix, running_sums
 from pyport.parity import Handle, OctaveError, OctaveFault, assert_same_value
 
 X, Y = clouds(24)
@@ -153,6 +153,22 @@ def test_badly_scaled_data_and_tolerances_near_rounding(octave, seed, size, offs
     assert_same_training(octave, points, labels, C, linearKernel, tol, 2, seed=seed)
 
 
+@settings(max_examples=60)
+@given(st.integers(0, 999), st.sampled_from([1e-4, 0.01, 0.3]), st.sampled_from([1e-3, 0.05]))
+def test_estimates_that_are_as_wrong_as_their_margin_allows(octave, seed, doubt, tol):
+    """Real rounding is too small to cross a boundary in a test, so the errors are planted."""
+
+    def misleading_sums(m):
+        sums = running_sums.zero_sums(m)
+        sums.values[:] = 0.999 * doubt * np.random.default_rng(seed).choice([-1, 1], m)
+        sums.history[running_sums._DRIFT] = doubt / 2
+        return sums
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(svm_train_module, "zero_sums", misleading_sums)
+        assert_same_training(octave, *clouds(12, seed=seed), 1, linearKernel, tol, 2, seed=seed)
+
+
 # Arguments and printing
 
 
@@ -181,6 +197,7 @@ def test_silent_by_default_and_progress_counts_sweeps(capsys):
 
 
 def test_one_step_is_one_update():
+    assert pyport.TrainingProgress() == (0, 0, 0)
     reports = []
     train([[0], [2]], [0, 1], 1, linearKernel, progress=reports.append)
     assert reports == [pyport.TrainingProgress(sweeps=6, updates=1, passes=5)]

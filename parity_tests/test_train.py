@@ -55,6 +55,13 @@ def test_one_class(five, tmp_path, label):
     assert_same_workspace(five.using(data=tmp_path).run_script("train"), pyport.train(tmp_path))
 
 
+def test_the_current_folder_comes_before_the_bundled_set(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYPORT_DATA")
+    monkeypatch.chdir(write_sets(tmp_path))
+    assert pyport.train().folder == tmp_path
+    assert pyport.train(numTokens=10**7).numTokens == 10**7
+
+
 def test_repeated_triplets_add_up(clean, tmp_path):
     write_sets(tmp_path, train=[(1, 1, 1), (1, 1, 2), *TRAIN[1:]])
     assert_same_value(clean["train_matrix"], pyport.train(tmp_path).train_matrix, strict=True)

@@ -1,5 +1,6 @@
 """Mirror of processEmail.m."""
 
+import os
 import re
 from collections.abc import Callable
 
@@ -8,6 +9,7 @@ import numpy as np
 from pyport._compat.chars import chars, lower
 from pyport._compat.data import StrPath, data_file
 from pyport._compat.files import without_byte_order_mark
+from pyport._compat.origins import note_origin
 from pyport._compat.shapes import Doubles
 from pyport._compat.text import from_bytes
 from pyport._compat.vocabulary import read_vocabulary
@@ -44,7 +46,8 @@ def processEmail(
     >>> [vocabList[int(i) - 1] for i in processEmail("Save $50 <b>today</b>!").ravel()]
     ['save', 'dollarnumb', 'todai']
     """
-    ids = word_ids(read_vocabulary(data_file("vocab.txt", folder)), _stem)
+    vocabulary = data_file("vocab.txt", folder)
+    ids = word_ids(read_vocabulary(vocabulary), _stem)
 
     def stage(name: str, text: bytes) -> bytes:
         if on_stage:
@@ -67,6 +70,7 @@ def processEmail(
     # Stem each word and look it up; ids[word] is 0 if the stem is not in the vocabulary.
     hits = np.fromiter(filter(None, map(ids.__getitem__, words)), np.float64)
     word_indices = hits.reshape((-1, 1) if hits.size else (0, 0))
+    note_origin(word_indices, os.path.abspath(vocabulary))
 
     if verbose or on_stage:
         stems = list(filter(None, map(_stem, words)))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyport._compat.blas import blocks, times_column
+from pyport._compat.origins import require_origin
 from pyport._compat.shapes import (
     Doubles,
     Matrix,
@@ -40,6 +41,7 @@ def svmPredict(model: SvmModel | Mapping[str, Any], X: MatrixLike) -> Doubles:
     kernelFunction = _field(model, "kernelFunction")
     require_kernel("model.kernelFunction", kernelFunction)
     b = scalar("model.b", _field(model, "b"))
+    require_origin("X", X, getattr(model, "_vocabulary", None))
 
     if kernelFunction is linearKernel:
         w = vector("model.w", _field(model, "w"))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport._compat.blas import row_times, take_rows
+from pyport._compat.origins import origin_of
 from pyport._compat.shapes import (
     Doubles,
     Matrix,
@@ -54,6 +55,7 @@ class SvmModel:
     _trained_with: tuple[Kernel, float | None] | None = field(
         default=None, repr=False, compare=False
     )
+    _vocabulary: str | None = field(default=None, repr=False, compare=False)  # of X, if known
 
 
 class TrainingProgress(NamedTuple):
@@ -89,6 +91,7 @@ def svmTrain(
     max_passes = positive("max_passes", _or_default("max_passes", max_passes, 5))
     C = positive("C", C)
     require_kernel("kernelFunction", kernelFunction)
+    vocabulary = origin_of(X)
     X, Y = _training_set(X, Y)
     m = len(Y)
 
@@ -121,6 +124,7 @@ def svmTrain(
         alphas=alphas[idx, None],
         w=row_times(alphas * Y, X)[:, None],
         _trained_with=(kernelFunction, sigma),
+        _vocabulary=vocabulary,
     )
 
 

@@ -112,8 +112,11 @@ def damaged_source(chance):
 
 
 def fuzz_source(chance, folder, octave):
-    """Instrument damaged source: that only adds notes, and what Octave parsed it still parses."""
-    text = damaged_source(chance)
+    return check_source(damaged_source(chance), folder, octave)
+
+
+def check_source(text, folder, octave):
+    """Instrumenting only adds notes, and what Octave parsed it still parses."""
     noted = instrument(MFile(Path("f.m"), text), [])
     ignored = re.compile(r"__pyport_note__\([^)]*\)|[; ]")
     assert ignored.sub("", noted) == ignored.sub("", text)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from parity_tests.harness.fuzzers import fuzz_recording, fuzz_source
+from parity_tests.harness.fuzzers import check_source, fuzz_recording, fuzz_source
 from pyport.parity import machinery
 from pyport.parity.msource import MFile, statements
 from pyport.parity.trace import trace
@@ -123,3 +123,23 @@ def test_damaged_source_and_recordings(plain, tmp_path, seed):
     chance = random.Random(seed)
     assert "parsed by Octave" in {fuzz_source(chance, tmp_path, plain) for _ in range(40)}
     assert "refused" in {fuzz_recording(chance, tmp_path) for _ in range(60)}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "y = x + 1 \\ % Octave 7 still continues a line so\n + 2;",
+        "for ..." + "." * 300 + "\n k = 1:2\n y = k;\nend",
+        "enddo do",
+        "y \udce9= 2for for",
+        "y = x ...\n%{\n;\n%}\n .field;",
+    ],
+)
+def test_source_that_the_fuzzer_found(plain, tmp_path, body):
+    for header in "function y = f(x)\n", "function y = f ...\n% why\n":
+        check_source(header + body + "\n", tmp_path, plain)
+
+
+@pytest.mark.parametrize("seed", [4025, 45962])
+def test_noise_of_another_size_than_its_output_is_damage(tmp_path, seed):
+    assert fuzz_recording(random.Random(seed), tmp_path) == "refused"

@@ -46,6 +46,25 @@ CASES = {
         "b",
         [],
     ),
+    "continuations, and a body on the header's line": (
+        """
+        function y = f(x) a = sum(x);
+        for ... this comment is long enough to part the keyword from its variable
+            k = 1:2
+          enddo = a + k;  % here
+        end
+        y = enddo;
+        """,
+        """
+        def f(x):
+            a = x.sum()
+            for k in 1, 2:
+                enddo = a + k * k  # here
+            return enddo
+        """,
+        "enddo",
+        [2],
+    ),
     "zero-based indices and a late fault": (
         """
         function y = f(x)

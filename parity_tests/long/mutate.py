@@ -26,7 +26,9 @@ ROOT = Path(__file__).parent.parent.parent
 GOAL = 0.95
 EQUIVALENT = tomllib.loads(Path(__file__).with_name("equivalent.toml").read_text())
 MORE_TESTS = {
-    "svmTrain": ["svm"],
+    "svmTrain": ["svm", "compat/test_data.py"],
+    "gaussianKernel": ["svm/test_kernel_calls.py"],
+    **{name: ["compat/test_data.py"] for name in ("processEmail", "emailFeatures", "svmPredict")},
     "ex6_spam": ["pipelines/test_ex6_spam.py"],
     "postings": ["pipelines/test_bayes_pipelines.py"],
     "threshold_sweep": ["pipelines/test_bayes_pipelines.py"],

@@ -1,4 +1,5 @@
 import dataclasses
+import re
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 import pyport
-from pyport._compat.bundled import DATASETS
+from pyport._compat.bundled import DATASETS, OCTAVE_REF
 from pyport.parity import assert_same_value
 from pyport.pipelines import ex6_spam
 
@@ -37,6 +38,17 @@ def test_the_figures_that_the_script_prints(octave, run, workspace):
     words = [workspace["vocabList"][int(i) - 1] for i in workspace["idx"][:15, 0]]
     assert run.heaviest() == list(zip(words, workspace["weight"][:15, 0], strict=True))
     assert run.is_spam == [workspace["p"] == 1]
+
+
+@pytest.mark.parametrize("mail", ["emailSample1.txt", "spamSample1.txt"])
+def test_what_our_script_prints(octave, own_data, mail):
+    (own_data / "spamSample1.txt").write_text((DATASETS / mail).read_text()[:300])
+    run = ex6_spam(own_data)
+    (own_data / "printing.m").write_text("function t = printing()\nt = evalc('ex6_spam');")
+    printed = octave.using(own_data, OCTAVE_REF, data=own_data).call("printing", seed=1)
+    heaviest = re.findall(r"^ *\d+  (\w+) +(\S+)$", printed, re.MULTILINE)
+    assert heaviest == [(word, f"{weight:f}") for word, weight in run.heaviest()]
+    assert printed.endswith(f" is {'spam' if run.is_spam[0] else 'not spam'}.\n")
 
 
 def test_is_silent_and_reports_progress(small_data, run, capsys):

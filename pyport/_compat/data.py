@@ -42,12 +42,14 @@ def data_file(filename: StrPath, folder: StrPath | None = None) -> str:
     return path
 
 
-def note_loaded(path: str) -> None:
-    """Remember where spam matrices came from, so that a vocabulary from elsewhere is noticed."""
+def note_loaded(path: str) -> str | None:
+    """If `path` holds spam matrices, remember its folder, and return their vocabulary's path."""
     global _matrices_folder
     folder, name = os.path.split(path)
-    if name in _SPAM_MATRICES:
-        _matrices_folder = os.path.realpath(folder)
+    if name not in _SPAM_MATRICES:
+        return None
+    _matrices_folder = os.path.realpath(folder)
+    return os.path.join(_matrices_folder, "vocab.txt")
 
 
 def _folder_of(name: str, folder: StrPath | None) -> str:

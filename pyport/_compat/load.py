@@ -9,6 +9,7 @@ from pyport._compat.data import StrPath, data_file, note_loaded
 from pyport._compat.dlmread import parse_table
 from pyport._compat.files import MEGABYTE, read_bytes, without_byte_order_mark
 from pyport._compat.matfile import octave_text, v4, v5
+from pyport._compat.origins import note_origin
 
 MAX_FILE_BYTES = 1024 * MEGABYTE
 
@@ -53,7 +54,10 @@ def load(filename: StrPath, *names: str, folder: StrPath | None = None) -> Any:
     for name in names:
         if name not in loaded:
             raise ValueError(f"{path} has no variable {name!r}; it has {found[:20]}")
-    note_loaded(path)
+    vocabulary = note_loaded(path)
+    for name in {"X", "Xtest"} & loaded.keys():
+        if hasattr(loaded[name], "shape"):
+            note_origin(loaded[name], vocabulary)
     return loaded
 
 

@@ -15,7 +15,7 @@ MAX_SOURCE_BYTES = 16 << 20
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 
 _TOKEN = re.compile(
-    r"""(?P<continuation>\.\.\.[^\n]*\n?(?:[ \t]*[%#][^\n]*\n)*)
+    r"""(?P<continuation>(?:\.\.\.[^\n]*\n?|\\[ \t]*+(?:[%#][^\n]*+)?\n)(?:[ \t]*[%#][^\n]*\n)*)
       | (?P<comment>[%#][^\n]*)
       | (?P<quote>['"])
       | (?P<open>[(\[{]) | (?P<close>[)\]}])
@@ -34,6 +34,7 @@ _HEADER = re.compile(
     rf"function\b\s*(?:(?:\[(?P<outputs>[^\]]*)\]|(?P<output>{NAME}))\s*=)?"
     rf"\s*(?P<name>{NAME})\s*(?:\((?P<inputs>[^)]*)\))?"
 )
+_STARTS_BODY = re.compile(r"\s*[A-Za-z_\[]")
 
 
 @dataclass(frozen=True)
@@ -119,12 +120,22 @@ def header(code: str) -> Signature | None:
 def statements(text: str) -> Iterator[Statement]:
     """Split source at the commas, semicolons and newlines that end statements."""
     line, counted = 1, 0
-    for start, code in _split(_without_block_comments(text)):
+    for start, code in _apart_from_headers(_split(_without_block_comments(text))):
         if code.strip():
             start += len(code) - len(code.lstrip())
             line += text.count("\n", counted, start)
             counted = start
             yield Statement(code.strip(), start, line)
+
+
+def _apart_from_headers(pieces: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A body may follow its header with nothing between, as in `function y = f(x) y = x`."""
+    for start, code in pieces:
+        found = _HEADER.match(code, len(code) - len(code.lstrip()))
+        if found and _STARTS_BODY.match(code, found.end()):
+            yield start, code[: found.end()]
+            start, code = start + found.end(), code[found.end() :]
+        yield start, code
 
 
 def _without_block_comments(text: str) -> str:
@@ -138,7 +149,7 @@ def _without_block_comments(text: str) -> str:
         elif depth:
             depth -= 1
             if depth == 0:
-                pieces.append(" " * (match.end() - at))
+                pieces.append("%".ljust(match.end() - at))  # One line, that a ... may span.
                 at = match.end()
     return "".join(pieces) + (" " * (len(text) - at) if depth else text[at:])
 

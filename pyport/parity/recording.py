@@ -13,12 +13,13 @@ import numpy as np
 from pyport._compat.atomic import write_atomically
 from pyport.parity import stream
 from pyport.parity.capture import Capture, Captured
+from pyport.parity.difference import pairs
 from pyport.parity.errors import RecordingError
 from pyport.parity.json_values import decode, encode, require, typed
 from pyport.parity.msource import Signature
 from pyport.parity.outcome import Call, Case, Failure, Outcome, Trouble
 from pyport.parity.reference import FUNCTION_NAME
-from pyport.parity.values import Array, char, is_char
+from pyport.parity.values import Array, char, is_char, size_of
 
 FILE_NAME = "recording.jsonl"
 FORMAT, VERSION = "pyport recording", 1
@@ -148,7 +149,9 @@ def _decode(header: Any, entries: Iterator[Any]) -> Recording:
                 Captured(signature, typed(content["file"], str), [], typed(content["calls"], int))
             )
         elif kind == "call":
-            recording.capture.functions[-1].calls.append(_decode_call(content))
+            function = recording.capture.functions[-1]
+            function.calls.append(_decode_call(content))
+            _require_fitting_noise(function.signature, function.calls[-1].expected)
         elif kind == "answer":
             recording.answers.append(_decode_call(content))
         else:
@@ -178,10 +181,17 @@ def _decode_call(entry: Any) -> Call:
         state, outcome.state = map(_decode_state, entry["rand"])
     outcome.printed = typed(entry.get("printed"), str, type(None))
     outcome.noise = {path: decode(noise) for path, noise in dict.items(entry.get("noise", {}))}
-    require(all(getattr(noise, "dtype", None) == np.float64 for noise in outcome.noise.values()))
     nargout = typed(entry["nargout"], int)
     require(outcome.failure or len(outcome.outputs) in (nargout, nargout or 1))
     return Call(Case(tuple(map(decode, typed(entry["args"], list))), nargout, state), outcome)
+
+
+def _require_fitting_noise(signature: Signature, outcome: Outcome) -> None:
+    if outcome.noise:
+        outputs = (pairs(signature.output_name(k), v, v) for k, v in enumerate(outcome.outputs))
+        sizes = {path: size_of(leaf) for output in outputs for path, leaf, _ in output}
+        for path, noise in outcome.noise.items():
+            require(getattr(noise, "dtype", None) == np.float64 and noise.shape == sizes[path])
 
 
 def _decode_state(item: Any) -> Array:

@@ -60,7 +60,8 @@ class Reference:
                 raise FileNotFoundError(f"there is no {name}.m in {places}")
             return Signature(name, outputs=("ans", "varargout"))
         if source.signature is None:
-            raise ValueError(f"{source.path} is a script, not a function")
+            kind = "is a script, not a function" if source.statements else "has no code in it"
+            raise ValueError(f"{source.path} {kind}")
         return replace(source.signature, name=name)
 
     def location(self, name: str) -> str:

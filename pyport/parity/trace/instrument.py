@@ -10,11 +10,11 @@ from pyport.parity.msource import NAME, MFile, Statement, header
 _LOOPS = {"for", "parfor", "while", "do"}
 _OPENERS = _LOOPS | {"if", "switch", "try", "unwind_protect"}
 _CLOSERS = {"end", "until", "end_try_catch", "end_unwind_protect"} | {
-    f"end{word}" for word in _OPENERS
+    f"end{word}" for word in _OPENERS - {"do", "try", "unwind_protect"}
 }
 _AFTER_A_BODY = _CLOSERS | {"else", "elseif", "catch", "case", "otherwise", "endfunction"}
 _JUMPS = {"break", "continue", "return", "unwind_protect_cleanup"}
-_COMMAND = re.compile(rf"""({NAME})\s+(?:[\w'"]|[-+*/\\^.<>&|~!:]++[^\s=])""")
+_COMMAND = re.compile(rf"""({NAME})\s+(?:[\w'"]|[^\0-~]|[-+*/\\^.<>&|~!:]++[^\s=])""")
 _WORD = re.compile(rf"(?<![\w.]){NAME}")
 _EQUALS = re.compile(r"(?<![=~!<>])=(?!=)|(?:\+\+|--)$")
 _TARGET = re.compile(
@@ -22,6 +22,7 @@ _TARGET = re.compile(
     r" *+(?:\.?[-+*/^|&])?$"
 )
 _LOOP_VARIABLE = re.compile(rf"(?:par)?for\s*\(?\s*({NAME})\s*=")
+_FOR = re.compile(r"\b(?:par)?for\s*+$")
 _LONGEST_TARGET = 2000
 
 
@@ -71,8 +72,7 @@ class _Reader:
                 # The first function goes by its file's name.
                 self._function = signature.name if self._function else self._source.path.stem
                 self._blocks = []
-                if "=" not in statement.code.rpartition(")")[2] or ")" not in statement.code:
-                    yield statement.end, False, self._site(Mark.CALL, statement)
+                yield statement.end, False, self._site(Mark.CALL, statement)
             elif self._function and not _is_command(statement.code):
                 yield from self._read(statement)
 
@@ -139,7 +139,7 @@ def _target(code: str, outline: str) -> tuple[int, tuple[str, ...], bool] | None
                 outline, max(equals.start() - _LONGEST_TARGET, 0), equals.start()
             )
         )
-        and not re.search(r"\b(par)?for\s*$", outline[max(match.start() - 20, 0) : match.start()])
+        and not _FOR.search(outline, max(match.start() - _LONGEST_TARGET, 0), match.start())
         and match["name"] not in _OPENERS
     ]
     names: list[str] = []
