@@ -5,6 +5,7 @@ An array is followed by its identity: through views, but not into a copy.
 
 import os
 import weakref
+from functools import partial
 from typing import Any
 
 from pyport._compat.bundled import DATASETS
@@ -18,7 +19,7 @@ def note_origin(array: object, vocabulary: str | None) -> None:
     """Remember the path of the array's vocab.txt for as long as the array lives."""
     if vocabulary:
         key = id(owner := _owner(array))
-        _origins[key] = weakref.ref(owner, lambda _, pop=_origins.pop: pop(key, None)), vocabulary
+        _origins[key] = weakref.ref(owner, partial(_origins.pop, key)), vocabulary
 
 
 def origin_of(array: object) -> str | None:
