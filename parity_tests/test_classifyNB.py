@@ -8,6 +8,8 @@ from scipy import sparse
 import pyport
 from pyport import classifyNB
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 P0, P1 = np.log([0.6, 0.3, 0.1]), np.log([0.1, 0.3, 0.6])
 
 

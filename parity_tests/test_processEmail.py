@@ -77,7 +77,7 @@ def test_first_last_and_repeated_words_of_the_vocabulary(octave, tmp_path, monke
 
 def test_every_ascii_character_splits_joins_or_stays(no_hits):
     no_hits(" ".join(f"q{chr(code)}z" for code in range(128)), "@q z@ q<z", "q>z")
-    no_hits("q\n@z", "@z,@", "q<>z <q>z <qq>z")
+    no_hits("q\t@z", "q@\tz", "q<>z <q>z <qq>z")
 
 
 def test_what_ends_a_url_or_an_address(no_hits):

@@ -83,6 +83,7 @@ def test_mails_in_every_form(octave, data_dir, kernel):
     assert 0 < expected.mean() < 1
     for form in (np.asfortranarray, np.ascontiguousarray, np.uint8, np.bool_, sparse.csc_array):
         assert_predicts(expected, model, form(mails))
+    assert_predicts(expected, model, sparse.csr_array(np.uint8(mails)))
 
 
 @pytest.mark.parametrize("side", [20, 200])
@@ -91,6 +92,15 @@ def test_points_on_the_boundary_fall_as_in_octave(octave, side, form):
     """On the diagonal only rounding decides, and it depends on the order of X in memory."""
     points = np.mgrid[0:side, 0:side].reshape(2, -1).T / 7
     model = {"kernelFunction": linearKernel, "w": np.array([[0.3], [-0.3]]), "b": 0.0}
+    assert_predicts(octave.call("svmPredict", model, points), model, form(points))
+
+
+@pytest.mark.parametrize("form", [np.ascontiguousarray, sparse.csr_array])
+def test_a_large_b_that_cancels_every_score(octave, form):
+    rng = np.random.default_rng(0)
+    points, w = rng.uniform(1, 2, (2000, 40)), rng.uniform(1, 2, (40, 1))
+    points *= 1000 / (points @ w)
+    model = {"kernelFunction": linearKernel, "w": w, "b": -1000.0}
     assert_predicts(octave.call("svmPredict", model, points), model, form(points))
 
 

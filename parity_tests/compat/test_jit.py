@@ -6,13 +6,15 @@ import pytest
 
 CALLER = """
 from callee import factor
-from pyport._fast.jit import jit
+from pyport._fast.jit import jit_in_place
 
-@jit
+@jit_in_place
 def scaled(x):
     return factor() * x
 """
-CALLEE = "from pyport._fast.jit import jit\n\n@jit\ndef factor():\n    return {}\n"
+CALLEE = (
+    "from pyport._fast.jit import jit_in_place\n\n@jit_in_place\ndef factor():\n    return {}\n"
+)
 
 
 def python(code, folder, **variables):
@@ -38,6 +40,14 @@ def test_importing_pyport_loads_nothing_heavy(tmp_path):
     modules = python("import sys, pyport; print(*sys.modules)", tmp_path)
     assert "numpy" in modules
     assert not {"numba", "scipy", "nltk", "oct2py"} & set(modules)
+
+
+def test_numba_is_loaded_only_once_the_work_pays_for_it(tmp_path):
+    code = """import sys, pyport
+for count in 1, 1000:
+    for _ in range(count): pyport.classifyNB([1] * 32, [-1] * 32, [-2] * 32, 0.5)
+    print("numba" in sys.modules)"""
+    assert python(code, tmp_path) == ["False", "True"]
 
 
 @pytest.mark.slow

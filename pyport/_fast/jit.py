@@ -47,12 +47,16 @@ class Compiled(Generic[P, R]):
         )
 
     @functools.cached_property
+    def _uncompiled(self) -> Callable[P, R]:
+        # Compiled arithmetic wraps and overflows in silence.
+        return np.errstate(all="ignore")(self._function)  # type: ignore[no-any-return]
+
+    @functools.cached_property
     def _dispatcher(self) -> Any:
         """The version that Python calls."""
         function = self._function
         if JIT_DISABLED:
-            # Compiled arithmetic wraps and overflows in silence.
-            return np.errstate(all="ignore")(function)
+            return self._uncompiled
 
         import numba
 
@@ -81,13 +85,28 @@ class Compiled(Generic[P, R]):
         return {code.co_filename}.union(*(callee._source_files() for callee in callees))
 
 
+class _CompiledIfWorthIt(Compiled[P, R]):
+    """Runs as plain Python until the work done so would have paid for loading numba."""
+
+    values_left = 30_000  # shared by all such functions: about a tenth of a second
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        if _CompiledIfWorthIt.values_left >= 0:
+            values = sum(arg.size for arg in args if isinstance(arg, np.ndarray))
+            _CompiledIfWorthIt.values_left -= values
+            if _CompiledIfWorthIt.values_left >= 0:
+                return self._uncompiled(*args, **kwargs)
+        result: R = self._dispatcher(*args, **kwargs)
+        return result
+
+
 def jit(function: Callable[P, R]) -> Compiled[P, R]:
-    """Compile function on first use, with IEEE arithmetic in the order written."""
-    return Compiled(function)
+    """Compile, with IEEE arithmetic in the order written, a single pass over some arrays."""
+    return _CompiledIfWorthIt(function)
 
 
 def jit_in_place(function: Callable[P, R]) -> Compiled[P, R]:
-    """Like `jit`, for a function that makes no array.
+    """Compile on first use a function that makes no array.
 
     It then counts no references, which otherwise costs more than a short function's own work.
     """
