@@ -13,7 +13,7 @@ from pyport.parity.workbench import Settings, open_workbench, parse_call
 GALLERY = Path(__file__).parent / "gallery"
 CALLS = {parse_call(line)[0]: line for line in (GALLERY / "drive.m").read_text().splitlines()[1:]}
 # One of each kind of argument. `make gallery` fuzzes them all, at length.
-FUZZED = ["standardize", "movingAverage", "brighten", "countWords", "solveSystem"]
+FUZZED = ["standardize", "movingAverage", "brighten", "countWords", "solveSystem", "powerStep"]
 
 
 def settings(port):
@@ -88,3 +88,12 @@ def test_fuzz_finds_what_the_example_misses_and_shrinks_it(wrong, harmless, smal
     assert re.fullmatch(smallest, expression)
     signature, example = wrong.example(expression)
     assert wrong.report(signature, [example]).verdict == "differs"
+
+
+def test_a_port_of_det_is_not_failed_on_empties_that_are_not_square(project):
+    project.write(
+        "def f(A): return np.linalg.det(np.atleast_2d(A))", f="function y = f(A)\ny = det(A);"
+    )
+    with project.bench() as bench:
+        report = fuzz(bench, "f([1 2; 3 4])", 150)
+    assert report.agrees, report

@@ -131,6 +131,8 @@ def test_damaged_source_and_recordings(plain, tmp_path, seed):
         "y = x + 1 \\ % Octave 7 still continues a line so\n + 2;",
         "for ..." + "." * 300 + "\n k = 1:2\n y = k;\nend",
         "enddo do",
+        "y = (x) . end / 2;",
+        "y = mod(x\n' + 1, 2);",
         "y \udce9= 2for for",
         "y = x ...\n%{\n;\n%}\n .field;",
     ],

@@ -189,4 +189,5 @@ def _is_transpose(pieces: list[str], brackets: list[str]) -> bool:
         return False
     if len(pieces) == 1 and _LONE_WORD.fullmatch(before):
         return False
-    return bool(_ENDS_VALUE.match(before.rstrip()[-1:]))
+    last = next((piece.rstrip() for piece in reversed(pieces) if piece.strip()), "")
+    return bool(_ENDS_VALUE.match(last[-1:]))

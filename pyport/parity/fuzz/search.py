@@ -10,6 +10,7 @@ from random import Random
 from typing import TypeGuard
 
 import hypothesis
+import numpy as np
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample
 
@@ -22,7 +23,7 @@ from pyport.parity.literal import call_text
 from pyport.parity.msource import Signature
 from pyport.parity.outcome import MAX_FAULTS, Call, Trouble
 from pyport.parity.report import FunctionReport
-from pyport.parity.values import cell, digest, is_number, is_whole, size_of
+from pyport.parity.values import Array, Value, cell, digest, is_number, is_whole, size_of
 from pyport.parity.workbench import Workbench
 
 _BATCH, _SHRINK_BATCH = 100, 20
@@ -72,7 +73,13 @@ class _Search:
         stage = bench.reference.stage
         source = stage.source(signature.name)
         constants = Constants.of(stage.used_by(source) if source else [])
-        self._strategy = arguments_like(example.case.args, self._counts, constants, special=special)
+        self._strategy = arguments_like(
+            example.case.args,
+            self._counts,
+            constants,
+            special=special,
+            free_axis=self._free_axis(),
+        )
 
     def run(self) -> FunctionReport:
         generated = self._generate()
@@ -175,6 +182,21 @@ class _Search:
                 target, steps = found, smaller(found.call.case.args, self._counts)
         return target
 
+    def _free_axis(self) -> int | None:
+        """Find an axis along which Octave lets the example's square matrices grow.
+
+        Code for squares often takes an empty or a single row too, but only by accident.
+        """
+        args = self._example.case.args
+        if not any(map(_is_square, args)):
+            return 0
+        trials = [
+            tuple(np.insert(a, 0, a.take(0, axis), axis) if _is_square(a) else a for a in args)
+            for axis in (0, 1)
+        ]
+        calls = self._in_octave(trials)
+        return next((axis for axis in (0, 1) if not calls[axis].expected.failure), None)
+
     def _find_counts(self) -> dict[int, int]:
         """Find the whole scalars that are counts or indices, where a half makes no sense."""
         args, outputs = self._example.case.args, self._example.expected.outputs
@@ -196,6 +218,10 @@ class _Search:
             if given >= 0 and (fraction.failure or resizes or declared):
                 counts[k] = 1 if zero.failure else 0
         return counts
+
+
+def _is_square(value: Value) -> TypeGuard[Array]:
+    return is_number(value) and value.ndim == 2 and value.shape[0] == value.shape[1] > 1
 
 
 def _key(args: Arguments) -> bytes:

@@ -85,10 +85,22 @@ def _plainer_numbers(number: float) -> list[float]:
     if not np.isfinite(number):
         return [0, 1]
     whole = int(number)
-    choices = [0, 1, 2, -1, whole, abs(number), whole // 2, round(number, 1), number - whole]
+    choices = [
+        0,
+        1,
+        2,
+        -1,
+        0.5,
+        -0.5,
+        whole,
+        abs(number),
+        whole // 2,
+        round(number, 1),
+        number - whole,
+    ]
     return [choice for choice in dict.fromkeys(choices) if _oddness(choice) < _oddness(number)]
 
 
 def _oddness(number: float) -> tuple[int, float, bool]:
     """Order numbers so that shrinking ends: by decimals, then size, then sign."""
-    return len(f"{number:.17g}".partition(".")[2]), abs(number), number < 0
+    return len(np.format_float_positional(float(number)).partition(".")[2]), abs(number), number < 0

@@ -29,14 +29,22 @@ _MOSTLY = st.sampled_from([True, True, True, False])
 
 
 def arguments_like(
-    example: Sequence[Value], counts: Mapping[int, int], constants: Constants, *, special: bool
+    example: Sequence[Value],
+    counts: Mapping[int, int],
+    constants: Constants,
+    *,
+    special: bool,
+    free_axis: int | None,
 ) -> st.SearchStrategy[tuple[Value, ...]]:
-    """`counts` gives the positions that hold a count or an index, each with its least value."""
+    """`counts` gives the positions that hold a count or an index, each with its least value.
+
+    `free_axis` is the one along which the example's squares may take another length, if any.
+    """
     cache: dict[int, Any] = {}
 
     @st.composite
     def arguments(draw: st.DrawFn) -> tuple[Value, ...]:
-        maker = _Maker(draw, constants, special, cache)
+        maker = _Maker(draw, constants, special, free_axis, cache)
         made = {k: maker.like(arg) for k, arg in enumerate(example) if k not in counts}
         made |= {k: maker.count(example[k], least) for k, least in counts.items()}
         return tuple(made[k] for k in range(len(example)))
@@ -48,12 +56,17 @@ class _Maker:
     """Makes one set of arguments. Lengths that are equal in the example stay equal."""
 
     def __init__(
-        self, draw: st.DrawFn, constants: Constants, special: bool, cache: dict[int, Any]
+        self,
+        draw: st.DrawFn,
+        constants: Constants,
+        special: bool,
+        free_axis: int | None,
+        cache: dict[int, Any],
     ) -> None:
         self._draw, self._constants, self._special, self._cache = draw, constants, special, cache
         self._lengths: dict[int, int] = {1: 1}
         # A square example may be square by chance, and must not rule out single rows.
-        self._keep_square = draw(st.booleans())
+        self._free_axis = None if draw(st.booleans()) else free_axis
 
     def like(self, example: Value) -> Value:
         if is_char(example):
@@ -93,8 +106,8 @@ class _Maker:
         if example == (0, 0):  # [] usually stands for "use the default".
             return example
         keys = list(example)
-        if not self._keep_square and keys[0] == keys[1] > 1:
-            keys[0] = -keys[0]
+        if self._free_axis is not None and keys[0] == keys[1] > 1:
+            keys[self._free_axis] *= -1
         for key in keys:
             if key not in self._lengths:
                 # One empty dimension at most: Octave treats 0x0 by rules of its own.

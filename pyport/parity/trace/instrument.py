@@ -16,6 +16,7 @@ _AFTER_A_BODY = _CLOSERS | {"else", "elseif", "catch", "case", "otherwise", "end
 _JUMPS = {"break", "continue", "return", "unwind_protect_cleanup"}
 _COMMAND = re.compile(rf"""({NAME})\s+(?:[\w'"]|[^\0-~]|[-+*/\\^.<>&|~!:]++[^\s=])""")
 _WORD = re.compile(rf"(?<![\w.]){NAME}")
+_SPACED_FIELD = re.compile(r"(?<=[)}A-Za-z_]) *+\. ++")
 _EQUALS = re.compile(r"(?<![=~!<>])=(?!=)|(?:\+\+|--)$")
 _TARGET = re.compile(
     rf"(?:(?<![\w.])(?P<name>{NAME})(?P<index>(?: *+(?:\.?\( *+\)|\{{ *+\}}|\.{NAME}))*+)|\[ *+\])"
@@ -86,7 +87,7 @@ class _Reader:
 
     def _read(self, statement: Statement) -> Iterator[tuple[int, bool, Site]]:
         code, start = _outline(statement.code), statement.start
-        words = list(_WORD.finditer(code))
+        words = list(_WORD.finditer(_SPACED_FIELD.sub(lambda dot: "." * len(dot[0]), code)))
         # A body may run into the word that ends it, as in `if (a) b = 1 end`.
         end = next((w.start() for w in words[1:] if w[0] in _AFTER_A_BODY), len(code))
         target = _target(statement.code, code[:end].rstrip())
