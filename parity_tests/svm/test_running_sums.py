@@ -9,7 +9,7 @@ from parity_tests.svm_cases import svm_train_module
 from pyport._compat.blas import upper_gram
 from pyport._compat.sums import exp, ordered_sum, power
 from pyport._fast import running_sums
-from pyport._fast.kernel_matrix import gaussian_matrix, given_matrix, linear_matrix
+from pyport._fast.kernel_matrix import fetch, gaussian_matrix, given_matrix, linear_matrix
 
 
 def whole_matrix(X, sigma=None):
@@ -86,3 +86,13 @@ def test_the_margin_grows_with_changes_that_rounding_swallows():
         running_sums.reweigh(sums, K, 0, 1.0, 1, step * 2.0**-54)
     gap = 1 + 1999 * 2.0**-54 - sums.values[0]
     assert 1e-13 < gap <= running_sums.margin(sums, K, 0.0) / 2
+
+
+@pytest.mark.parametrize(("m", "n"), [(1, 1), (3, 15), (511, 16), (513, 67), (1100, 130)])
+@pytest.mark.parametrize("density", [0.1, 1])
+def test_packed_products_are_those_of_the_matrix(m, n, density):
+    X = 1.0 * (np.random.default_rng(0).random((m, n)) < density)
+    for stored in X, np.asfortranarray(X):
+        K = linear_matrix(stored)
+        for j in {0, m // 2, m - 1}:
+            assert np.array_equal(K.cache[fetch(K, j)], X @ X[j])

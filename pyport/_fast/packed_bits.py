@@ -9,19 +9,25 @@ from pyport._fast.instructions import ctpop
 from pyport._fast.jit import jit_in_place
 
 Words: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
+Counts: TypeAlias = np.ndarray[Any, np.dtype[np.uint16]]
 
 COUNT = np.uint16
-_GROUP = 6  # words added up in registers before a count is stored
+_GROUP = 15  # features added at once: as many as four bits can count
+_EVERY_FOURTH = np.uint64(0x1111_1111_1111_1111)
 
 
 class Bits(NamedTuple):
-    """The same words in two layouts, so that every loop reads consecutive ones."""
+    """The same bits in two layouts, so that every loop reads consecutive words."""
 
-    by_word: Words  # [k // 64, row] holds X[row, k]
-    by_row: Words
+    by_row: Words  # bit k % 64 of [row, k // 64] is X[row, k]
+    by_feature: Counts  # with L words a feature, bit row // L of [k, row % L]; then a row of zeros
+    features: Reals  # room for one row's features
+    nibbles: Counts  # room for 4 L words
 
 
-NO_BITS = Bits(np.empty((0, 0), np.uint64), np.empty((0, 0), np.uint64))
+NO_BITS = Bits(
+    np.empty((0, 0), np.uint64), np.empty((0, 0), COUNT), np.empty(0, COUNT), np.empty(0, COUNT)
+)
 
 
 def pack(X: Matrix) -> Bits | None:
@@ -29,14 +35,20 @@ def pack(X: Matrix) -> Bits | None:
     m, n = X.shape
     if n > np.iinfo(COUNT).max:
         return None
-    bits = np.zeros((-(-n // (64 * _GROUP)) * _GROUP, m), np.uint64)
+    by_word = np.zeros((-(-n // 64), m), np.uint64)
     if not isinstance(X, np.ndarray):
-        packed = _pack_sparse(X.indptr, X.indices, X.data, bits)
+        packed = _pack_sparse(X.indptr, X.indices, X.data, by_word)
     elif X.strides[0] < X.strides[1]:
-        packed = _pack_columns(X.T, bits)
+        packed = _pack_columns(X.T, by_word)
     else:
-        packed = _pack_rows(X, bits)
-    return Bits(bits, bits.T.copy()) if packed else None
+        packed = _pack_rows(X, by_word)
+    if not packed:
+        return None
+    L = 32 * -(-m // (16 * 32))  # whole vectors of the processor
+    room = np.empty(n + _GROUP, COUNT), np.empty(4 * L, COUNT)
+    bits = Bits(by_word.T.copy(), np.zeros((n + 1, L), COUNT), *room)
+    _transpose(bits)
+    return bits
 
 
 @jit_in_place
@@ -50,26 +62,72 @@ def shared_bits(bits: Bits, i: int, j: int) -> int:
 
 @jit_in_place
 def all_shared_bits(bits: Bits, j: int, counts: Reals) -> None:
-    """Set counts to the inner product of every row with row j."""
+    """Set counts to the inner product of every row with row j: the sum of row j's features."""
+    nibbles, quarter = bits.nibbles, len(bits.nibbles)
     for i in range(len(counts)):
         counts[i] = 0
-    for first in range(0, len(bits.by_word), _GROUP):
-        words, masks = bits.by_word[first:], bits.by_row[j, first:]
-        for i in range(len(counts)):
-            count = np.uint64(0)
-            for word in range(_GROUP):
-                count += ctpop(words[word, i] & masks[word])
-            counts[i] += COUNT(count)
+    for first in range(0, _list_features(bits, j), _GROUP):
+        for i in range(quarter):
+            nibbles[i] = 0
+        for k in range(first, first + _GROUP, 5):
+            _add_five_features(bits, k)
+        for place in range(4):
+            part = counts[place * quarter : (place + 1) * quarter]
+            for i in range(len(part)):
+                part[i] += COUNT(nibbles[i] >> 4 * place) & COUNT(15)
+
+
+@jit_in_place
+def _add_five_features(bits: Bits, first: int) -> None:
+    """Add them to bits.nibbles, where every four bits count for one row."""
+    X, k = bits.by_feature.view(np.uint64), bits.features[first:]
+    five = X[k[0]], X[k[1]], X[k[2]], X[k[3]], X[k[4]]
+    for shift in range(len(bits.nibbles) // bits.by_feature.shape[1]):  # 4, but not to be unrolled
+        nibbles = bits.nibbles.view(np.uint64)[shift * X.shape[1] :]
+        for word in range(X.shape[1]):
+            total = nibbles[word]
+            for feature in five:
+                total += (feature[word] >> np.uint64(shift)) & _EVERY_FOURTH
+            nibbles[word] = total
+
+
+@jit_in_place
+def _list_features(bits: Bits, row: int) -> int:
+    """Put the row's features in bits.features, fill up their last group, and count them."""
+    count, one = 0, np.uint64(1)
+    for word in range(bits.by_row.shape[1]):
+        left = bits.by_row[row, word]
+        while left:
+            bits.features[count] = 64 * word + int(ctpop(~left & (left - one)))
+            left &= left - one
+            count += 1
+    for k in range(count, count + _GROUP):
+        bits.features[k] = len(bits.by_feature) - 1
+    return count
+
+
+@jit_in_place
+def _transpose(bits: Bits) -> None:
+    for row in range(len(bits.by_row)):
+        bit, word = divmod(row, bits.by_feature.shape[1])
+        for k in range(_list_features(bits, row)):
+            bits.by_feature[bits.features[k], word] |= COUNT(1 << bit)
 
 
 @jit_in_place
 def _pack_columns(columns: Reals, bits: Words) -> bool:
-    for k in range(len(columns)):
-        column, words, shift = columns[k], bits[k // 64], np.uint64(k % 64)
-        strays = 0
-        for i in range(len(column)):
-            words[i] |= np.uint64(column[i] == 1) << shift
-            strays += (column[i] != 0) & (column[i] != 1)
+    """Read four columns side by side, which memory serves faster. The last may serve twice."""
+    last = len(columns) - 1
+    for k in range(0, len(columns), 4):
+        words, strays = bits[k // 64], 0
+        for i in range(len(words)):
+            packed = words[i]
+            for step in range(4):
+                feature = min(k + step, last)
+                value = columns[feature, i]
+                packed |= np.uint64(value == 1) << np.uint64(feature % 64)
+                strays += (value != 0) & (value != 1)
+            words[i] = packed
         if strays:
             return False
     return True
