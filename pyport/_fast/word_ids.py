@@ -1,6 +1,7 @@
 """From the words of a mail to vocabulary ids, stemming as few of them as possible."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -8,7 +9,6 @@ from pyport._compat.vocabulary import Vocabulary
 
 LONGEST_CACHED_WORD = 80
 MAX_CACHED_WORDS = 2**18
-_PREFIX_LETTERS = 16
 
 # Every ending that Porter's rules remove or rewrite is a chain of these pieces, and of -ed and
 # -ing with the doubled consonant before them. The pattern reads a word backwards, and tries
@@ -36,7 +36,7 @@ class WordIds(dict[str, float]):
         self._ids: dict[str, float] = {}
         for word_id, word in enumerate(vocabulary.words, start=1):
             self._ids.setdefault(word, float(word_id))
-        self._prefixes = {word[:n] for word in self._ids for n in range(_PREFIX_LETTERS + 1)}
+        self._sorted = sorted(self._ids)
         self._roots = {*self._ids, *(_ADDED_LETTERS.sub("", word) for word in self._ids)}
 
     def __missing__(self, word: str) -> float:
@@ -44,7 +44,7 @@ class WordIds(dict[str, float]):
         kept = length - changeable_ending(word)
         if kept == length:
             word_id = self._ids.get(word, 0.0)
-        elif word[:kept][:_PREFIX_LETTERS] in self._prefixes and self._has_root(word, kept):
+        elif self._starts_a_word(word[:kept]) and self._has_root(word, kept):
             word_id = self._ids.get(self._stem(word), 0.0)
         else:  # whatever its stem is, it is not in the vocabulary
             word_id = 0.0
@@ -53,6 +53,10 @@ class WordIds(dict[str, float]):
                 self.clear()
             self[word] = word_id
         return word_id
+
+    def _starts_a_word(self, prefix: str) -> bool:
+        at = bisect_left(self._sorted, prefix)
+        return at < len(self._sorted) and self._sorted[at].startswith(prefix)
 
     def _has_root(self, word: str, shortest: int) -> bool:
         return any(word[:n] in self._roots for n in range(shortest, len(word) + 1))
