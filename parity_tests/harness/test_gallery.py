@@ -90,9 +90,12 @@ def test_fuzz_finds_what_the_example_misses_and_shrinks_it(wrong, harmless, smal
     assert wrong.report(signature, [example]).verdict == "differs"
 
 
-def test_a_port_of_det_is_not_failed_on_empties_that_are_not_square(project):
+@pytest.mark.parametrize("name", ["det", "inv"])
+def test_fuzz_leaves_out_what_octave_takes_only_by_accident(project, name):
+    """det takes any empty matrix, and inv a singular one if it is 1x1."""
     project.write(
-        "def f(A): return np.linalg.det(np.atleast_2d(A))", f="function y = f(A)\ny = det(A);"
+        f"def f(A): return np.linalg.{name}(np.atleast_2d(A))",
+        f=f"function y = f(A)\ny = {name}(A);",
     )
     with project.bench() as bench:
         report = fuzz(bench, "f([1 2; 3 4])", 150)

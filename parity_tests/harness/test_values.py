@@ -192,7 +192,8 @@ def test_nesting_past_the_limit_is_refused_on_either_side(plain, project):
         plain.using(project.folder).call("nest", 500)
 
 
-def test_a_huge_range_is_refused_without_being_written_out(reference):
-    case = Case((char("1:1e12"),), 1, stream.seeded(1))
+@pytest.mark.parametrize("huge", ["1:1e12", "sparse(2^32 + 3, 1)"])
+def test_a_huge_size_is_refused_and_neither_written_out_nor_cut(reference, huge):
+    case = Case((char(huge),), 1, stream.seeded(1))
     (outcome,) = reference.run("__pyport_evaluate__", [case])
     assert "past the limit" in outcome.outputs[0].item().description

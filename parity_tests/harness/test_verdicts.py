@@ -110,6 +110,9 @@ def test_declared_rules(plain, expression, got, rules, expected):
         ("6.6e-34 / x", lambda x: 6.7e-34 / x, 0.5, "differs"),
         ("x .^ 2", lambda x: [1e24, 2e-12], [1e12, 1e-6], "differs"),
         ("round(x) / 10", lambda x: round(x) / 10, 2.5, "differs"),
+        ("2 - x * ([1; x] \\ [1; 2])", lambda x: -0.00029612068730910934, 3375, "close"),
+        ("2 - x * ([1; x] \\ [1; 2])", lambda x: -0.000296120688, 3375, "differs"),
+        ("abs(x - 1) + 0.5", lambda x: 0.5 + 1e-10, 1, "differs"),
         ("[1, sin(pi)]", lambda x: [1, 0], "unused", "close"),
         (
             "x \\ ones(7, 1)",

@@ -10,7 +10,7 @@ from pyport.parity.workbench import open_workbench
 
 
 @pytest.fixture(
-    scope="module", params=[(p, seed) for p in ("right", "wrong") for seed in (2, 3)], ids=str
+    scope="module", params=[(p, seed) for p in ("right", "wrong") for seed in (2, 3, 4, 5)], ids=str
 )
 def bench(request):
     port, seed = request.param

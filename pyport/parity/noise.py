@@ -3,10 +3,13 @@
 A fixed absolute tolerance cannot tell a sum that cancels to 1e-17 from a true answer of 1e-17.
 This can: it is a finite-difference condition number for each element. The nudge is millions of
 ulps and the response is scaled down to one, so a jump (a tie, a half) excuses next to nothing.
+
+A well-conditioned element can still be noisy, if the .m reaches it through a cancellation. So each
+nudge goes both ways: in the sum of the two responses the slope cancels, and the rounding is left.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeGuard
 
@@ -36,14 +39,14 @@ class NoiseMeter:
     def measure(self, calls: Sequence[Call]) -> None:
         calls = [call for call in calls if call.expected.noise is None and _is_measurable(call)]
         nudged: dict[Call, list[Outcome]] = defaultdict(list)
-        generator = np.random.default_rng(0)
         for position in range(max((len(call.case.args) for call in calls), default=0)):
             trials = [
-                (call, _nudged(call.case, position, generator, whole_too))
+                (call, case)
                 for call in calls
                 if position not in self._hangs
                 for whole_too in _ways(call.case.args[position : position + 1])
-                for _ in range(_REPEATS)
+                for seed in range(_REPEATS)
+                for case in _both_ways(call.case, position, seed, whole_too)
             ]
             timeout = 1 + 10 * max((call.expected.seconds for call, _ in trials), default=0)
             outcomes = self._run([case for _, case in trials], timeout)
@@ -56,28 +59,48 @@ class NoiseMeter:
                 call.expected.noise = dict(self._noise(call, nudged[call]))
 
     def _noise(self, call: Call, nudged: list[Outcome]) -> Iterator[tuple[str, Array]]:
-        answers: dict[str, Array] = {}
-        moves: dict[str, Array] = {}
-        for outcome in (call.expected, *nudged):
-            for k, both in enumerate(zip(call.expected.outputs, outcome.outputs, strict=False)):
-                for path, a, b in pairs(self._signature.output_name(k), *both):
-                    if _is_float(a) and _is_float(b) and a.shape == b.shape:
-                        answers[path] = a
-                        move = np.nan_to_num(np.abs(a - b), posinf=0)
-                        moves[path] = np.maximum(moves.get(path, 0), move, dtype=float)
+        responses = [self._responses(call, outcome) for outcome in nudged]
         arrays = _floats([*call.case.args, *call.expected.outputs])
         precision = "f" if any(array.dtype.char in "fF" for array in arrays) else "d"
         eps, scale = float(np.finfo(precision).eps), max(map(_largest, arrays))
-        for path, move in moves.items():
+        tiny = 1024 * eps * scale
+        for path, (answer, _) in self._responses(call, call.expected).items():
+            moves = [response[path][1] if path in response else np.nan for response in responses]
+            move = _most(answer, moves)
+            # At a jump or a corner the responses do not cancel, and that is no rounding.
+            rounding = _most(
+                answer,
+                (
+                    (up + down) * (abs(up + down) < np.maximum(abs(up - down) / 256, tiny))
+                    for up, down in zip(moves[::2], moves[1::2], strict=True)
+                ),
+            )
             # A zero but for rounding, such as a residual or sin(pi), stays so under a nudge: it is
             # no larger than its own wobble, and that is tiny. The call's largest number sets it.
-            wobble = np.where(move > 0, 2 * move, eps * _largest(answers[path]))
-            residue = (np.abs(answers[path]) <= 4 * wobble) & (move <= 1024 * eps * scale)
+            wobble = np.where(move > 0, 2 * move, eps * _largest(answer))
+            residue = (np.abs(answer) <= 4 * wobble) & (move <= tiny)
             noise = np.where(
                 residue, np.maximum(move, eps * scale / 4), move * eps / _NUDGE[precision]
             )
-            if noise.any():
+            if (noise := np.maximum(noise, rounding / 4)).any():
                 yield path, noise
+
+    def _responses(self, call: Call, outcome: Outcome) -> dict[str, tuple[Array, Array]]:
+        """Return each of the call's float outputs, with how far `outcome` is from it."""
+        return {
+            path: (a, b - a)
+            for k, both in enumerate(zip(call.expected.outputs, outcome.outputs, strict=False))
+            for path, a, b in pairs(self._signature.output_name(k), *both)
+            if _is_float(a) and _is_float(b) and a.shape == b.shape
+        }
+
+
+def _most(like: Array, changes: Iterable[Array | float]) -> Array:
+    """Return each element's largest finite change."""
+    most = np.zeros(like.shape)
+    for change in map(np.abs, changes):
+        np.maximum(most, change, out=most, where=np.isfinite(change))
+    return most
 
 
 def _is_float(value: Value) -> TypeGuard[Array]:
@@ -108,14 +131,19 @@ def _ways(args: Sequence[Value]) -> list[bool]:
     return [True, False][: len(kinds)]
 
 
-def _nudged(case: Case, position: int, generator: np.random.Generator, whole_too: bool) -> Case:
-    def nudge(array: Array) -> Array:
-        if not _is_float(array) or (is_whole(array) and not whole_too):
-            return array
-        step = _NUDGE[array.dtype.char.lower()] * generator.uniform(-1, 1, array.shape)
-        with np.errstate(all="ignore"):
-            return np.asarray(array * (1 + step), array.dtype)
+def _both_ways(case: Case, position: int, seed: int, whole_too: bool) -> list[Case]:
+    def nudged(sign: int) -> Case:
+        generator = np.random.default_rng(seed)
 
-    args = list(case.args)
-    args[position] = map_arrays(args[position], nudge)
-    return replace(case, args=tuple(args))
+        def nudge(array: Array) -> Array:
+            if not _is_float(array) or (is_whole(array) and not whole_too):
+                return array
+            step = sign * _NUDGE[array.dtype.char.lower()] * generator.uniform(-1, 1, array.shape)
+            with np.errstate(all="ignore"):
+                return np.asarray(array * (1 + step), array.dtype)
+
+        args = list(case.args)
+        args[position] = map_arrays(args[position], nudge)
+        return replace(case, args=tuple(args))
+
+    return [nudged(1), nudged(-1)]

@@ -28,7 +28,7 @@ def describe_tolerance(rules: Rules) -> str:
     if not rules.has_tolerance:
         return (
             f"{DEFAULT_RTOL['d']:g} relative ({DEFAULT_RTOL['f']:g} for single), or what "
-            f"{NOISE_ULPS} ulps in the arguments do to Octave's own answer"
+            f"{NOISE_ULPS} ulps in the arguments, or its own rounding, do to Octave's answer"
         )
     parts = {"ulps": rules.ulps, "rtol": rules.rtol, "atol": rules.atol}
     return ", ".join(f"{name}={value:g}" for name, value in parts.items() if value is not None)

@@ -65,7 +65,7 @@ def half_rounding(seen: Evidence) -> Cause | None:
     e, g = wrong
     step = np.abs(e - g)
     steps = np.round(g / step)
-    if not (alike(step, np.full_like(step, step[0])) and np.allclose(steps, g / step)):
+    if not (alike(step, np.full_like(step, step[0])) and (np.abs(steps - g / step) < 1e-6).all()):
         return None
     to_even, upward = (steps % 2 == 0).all(), (e < 0).all()
     middles = (e + g) / 2
@@ -73,7 +73,8 @@ def half_rounding(seen: Evidence) -> Cause | None:
     flags = np.isin(seen.e, (0, 1)).all()
     sources = [arg.ravel() for arg in seen.args if not flags or arg.size == seen.e.size]
     given = any(
-        np.isclose(middles[:50, None], arg[None, :20_000]).any(axis=1).all() for arg in sources
+        np.isclose(middles[:50, None], arg[None, :20_000], atol=0).any(axis=1).all()
+        for arg in sources
     )
     scalars = [arg.item() for arg in sources if arg.size == 1]
     # The half may be an argument itself, or one argument scaled by another.

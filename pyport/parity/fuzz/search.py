@@ -28,6 +28,7 @@ from pyport.parity.workbench import Workbench
 
 _BATCH, _SHRINK_BATCH = 100, 20
 _SHRINK_SECONDS = 20
+_REJECTED = "that Octave rejects, or finds singular"
 
 
 def fuzz(bench: Workbench, expression: str, cases: int, *, special: bool = False) -> FunctionReport:
@@ -142,7 +143,7 @@ class _Search:
                 self._faults.append(call)
                 self._uncounted["with no answer from Octave"] += 1
             elif call.expected.failure or call.expected.singular:
-                self._uncounted["that Octave rejects, or warns are singular"] += 1
+                self._uncounted[_REJECTED] += 1
             else:
                 counted[key] = call
         report = self._bench.report(self._signature, list(counted.values()), self._ranks)
@@ -154,6 +155,8 @@ class _Search:
                 and failure.identifier in ("ValueError", "TypeError")
             ):
                 self._uncounted["that the port refuses, as it declares it may"] += 1
+            elif failure and failure.identifier == "LinAlgError" and _blew_up(comparison.call):
+                self._uncounted[_REJECTED] += 1
             else:
                 self._results[key] = comparison
 
@@ -218,6 +221,11 @@ class _Search:
             if given >= 0 and (fraction.failure or resizes or declared):
                 counts[k] = 1 if zero.failure else 0
         return counts
+
+
+def _blew_up(call: Call) -> bool:
+    """Of a singular 1x1 matrix Octave gives no warning: it just divides by zero."""
+    return any(is_number(out) and not np.isfinite(out).all() for out in call.expected.outputs)
 
 
 def _is_square(value: Value) -> TypeGuard[Array]:

@@ -38,7 +38,8 @@ function value = __pyport_plain__ (value, depth)
     value = ":";
   elseif (! (isnumeric (value) || islogical (value) || ischar (value)))
     value = tagged ("object", __pyport_keep__ (value), [class(value) " object"]);
-  elseif (! issparse (value) && numel (value) > 2^27 && (sizeof (value) >= 2^30 || isfloat (value)))
+  elseif (any (size (value) >= 2^31) ...
+          || (! issparse (value) && numel (value) > 2^27 && (sizeof (value) >= 2^30 || isfloat (value))))
     value = tagged ("object", "", "array past the limit of 1 GiB");
   elseif (strcmp (typeinfo (value), "double_range"))
     value = [value];
