@@ -23,7 +23,8 @@ class Compiled(Generic[P, R]):
     and crashes there if Ctrl-C was pressed during the call.
     """
 
-    def __init__(self, function: Callable[P, R], **options: bool) -> None:
+    def __init__(self, function: Callable[P, R], *, inline: bool = True, **options: bool) -> None:
+        self._inline = inline
         functools.update_wrapper(self, function)
         self._function: Any = function
         self._options = {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True, **options}
@@ -43,7 +44,7 @@ class Compiled(Generic[P, R]):
         import numba
 
         return numba.njit(
-            self._function, no_cpython_wrapper=True, forceinline=True, **self._options
+            self._function, no_cpython_wrapper=True, forceinline=self._inline, **self._options
         )
 
     @functools.cached_property
@@ -111,3 +112,8 @@ def jit_in_place(function: Callable[P, R]) -> Compiled[P, R]:
     It then counts no references, which otherwise costs more than a short function's own work.
     """
     return Compiled(function, _nrt=False)
+
+
+def jit_apart(function: Callable[P, R]) -> Compiled[P, R]:
+    """Like `jit_in_place`, for a long function that would be slow to compile into each caller."""
+    return Compiled(function, inline=False, _nrt=False)

@@ -13,7 +13,7 @@ from pyport._compat.blas import upper_gram
 from pyport._compat.shapes import Doubles, Matrix, Reals, require_finite
 from pyport._compat.sums import ROUNDOFF
 from pyport._fast.gaussian import Gaussian, direct, plan, shortcut, squared_norms
-from pyport._fast.jit import jit_in_place
+from pyport._fast.jit import jit_apart, jit_in_place
 from pyport._fast.nonzeros import NO_LINES, Lines, all_products, compare_rows, rows_and_columns
 from pyport._fast.packed_bits import COUNT, NO_BITS, Bits, all_shared_bits, pack, shared_bits
 
@@ -113,7 +113,7 @@ def _free_slot(K: KernelMatrix) -> int:
     return oldest
 
 
-@jit_in_place
+@jit_apart
 def _compute_column(K: KernelMatrix, j: int, values: Reals) -> None:
     if K.source == _BITS:
         all_shared_bits(K.bits, j, values)

@@ -11,6 +11,7 @@ nudge goes both ways: in the sum of the two responses the slope cancels, and the
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeGuard
 
 import numpy as np
@@ -67,14 +68,7 @@ class NoiseMeter:
         for path, (answer, _) in self._responses(call, call.expected).items():
             moves = [response[path][1] if path in response else np.nan for response in responses]
             move = _most(answer, moves)
-            # At a jump or a corner the responses do not cancel, and that is no rounding.
-            rounding = _most(
-                answer,
-                (
-                    (up + down) * (abs(up + down) < np.maximum(abs(up - down) / 256, tiny))
-                    for up, down in zip(moves[::2], moves[1::2], strict=True)
-                ),
-            )
+            rounding = _most(answer, map(partial(_left_over, tiny), moves[::2], moves[1::2]))
             # A zero but for rounding, such as a residual or sin(pi), stays so under a nudge: it is
             # no larger than its own wobble, and that is tiny. The call's largest number sets it.
             wobble = np.where(move > 0, 2 * move, eps * _largest(answer))
@@ -93,6 +87,12 @@ class NoiseMeter:
             for path, a, b in pairs(self._signature.output_name(k), *both)
             if _is_float(a) and _is_float(b) and a.shape == b.shape
         }
+
+
+def _left_over(tiny: float, up: Array | float, down: Array | float) -> Array:
+    """Return the sum of two opposite responses, or 0 at a jump or corner, where it is large."""
+    left = np.abs(up + down)
+    return np.where(left < np.maximum(np.abs(up - down) / 256, tiny), left, 0)
 
 
 def _most(like: Array, changes: Iterable[Array | float]) -> Array:
