@@ -11,7 +11,7 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 import pyport
 from benchmarks import inputs, peer_pipelines
-from benchmarks.bench import Bench, Case, Peer, close, equal, mostly_equal
+from benchmarks.bench import Bench, Case, Peer, close, equal
 from benchmarks.results import Row, Target
 from benchmarks.scripts import train_then_test
 from pyport._compat.bundled import OCTAVE_REF
@@ -56,11 +56,14 @@ def _trainNB0(bench: Bench, count: int, dtype: type, seed: int) -> Case:
 def _nbayesclassifier(bench: Bench, count: int, dtype: type, seed: int) -> Case:
     X, y = inputs.mails(bench.data, count, seed, dtype)
     new, truth = inputs.mails(bench.data, count // 4, seed + 1, dtype)
-    peer = Peer(
-        "BernoulliNB",
-        lambda: BernoulliNB(binarize=None).fit(X, y.ravel()).predict(new),
-        lambda ours, labels: mostly_equal(ours[0].ypred, labels),
-    )
+    bayes = BernoulliNB(binarize=None)
+
+    def same_labels(ours: Any, _: Any) -> bool:
+        """The original divides by count + 1, and BernoulliNB by count + 2, for every word."""
+        shift = X.shape[1] * np.log((bayes.class_count_ + 2) / (bayes.class_count_ + 1))
+        return equal([ours[0].ypred], [(bayes.predict_joint_log_proba(new) + shift).argmax(axis=1)])
+
+    peer = Peer("BernoulliNB", lambda: bayes.fit(X, y.ravel()).predict(new), same_labels)
     if count > USUAL or (count == USUAL and bench.folders[0] != OCTAVE_REF):
         no_octave = "the original takes a minute or more"
         return Case(pyport.nbayesclassifier, [(X, y, new, truth, 0.5)], [peer], None, no_octave)

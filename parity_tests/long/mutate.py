@@ -10,6 +10,7 @@ import os
 import queue
 import random
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -38,6 +39,7 @@ PROCESSES.set_forkserver_preload(["pytest", "hypothesis", "numba", "scipy.io", "
 
 
 def run_pytest(copy, name):
+    os.setpgid(0, 0)
     os.chdir(copy)
     os.environ["PYTHONPATH"] = str(copy)
     for stream in (1, 2):
@@ -55,7 +57,8 @@ def passes(copy, file, seconds=None):
     process = PROCESSES.Process(target=run_pytest, args=(copy, Path(file).stem))
     process.start()
     process.join(seconds)
-    process.kill()  # Its Octave goes with it.
+    if process.is_alive():
+        os.killpg(process.pid, signal.SIGKILL)  # With what its tests started. Its Octave follows.
     process.join()
     return process.exitcode == 0
 
