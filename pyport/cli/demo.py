@@ -23,9 +23,7 @@ def demo(
 
     folders = [reference, OCTAVE_REF] if reference else [OCTAVE_REF]
     with progress("Starting Octave", every=0) as tell, Octave(*folders) as octave:
-        reports = BothSides(octave, data, seed, timeout).all(
-            lambda name: tell(f"Running {name} on both sides{_PATIENCE.get(name, '')}")
-        )
+        reports = BothSides(octave, data, seed, timeout).all(tell)
         version = octave.version
         names = sorted(file.stem for file in OCTAVE_REF.glob("*.m"))
         ours = [name for name in names if octave.source(name) == OCTAVE_REF / f"{name}.m"]
@@ -70,9 +68,6 @@ def demo(
     outcome = f"The sides differ in {differing} of 4" if differing else "The sides agree in all 4"
     say(f"\n{outcome} pipelines; {variables} variables compared. Times leave out start-up.")
     raise typer.Exit(DIFFER if differing else AGREE)
-
-
-_PATIENCE = {"ex6_spam": " (Octave trains for about a minute)"}
 
 
 def _duration(seconds: float) -> str:

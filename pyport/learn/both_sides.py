@@ -88,11 +88,12 @@ class BothSides:
         return PipelineReport("threshold_sweep", run.folder, workspace, python, _describe_sweep)
 
     def all(self, progress: Callable[[str], object] = lambda _: None) -> list[PipelineReport]:
-        """Compare the four pipelines, telling `progress` the name of each as it starts."""
+        """Compare the four pipelines, giving `progress` a line as each starts."""
         reports = {}
         # The quick ones go first, so that a fault in the set-up shows at once.
         for pipeline in self.postings, self.train_test, self.threshold_sweep, self.ex6_spam:
-            progress(pipeline.__name__)
+            patience = " (most of the wait)" if pipeline == self.ex6_spam else ""
+            progress(f"Running {pipeline.__name__} on both sides{patience}")
             reports[pipeline.__name__] = pipeline()
         order = "ex6_spam", "train_test", "postings", "threshold_sweep"
         return [reports[name] for name in order]

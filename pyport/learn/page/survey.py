@@ -19,8 +19,6 @@ from pyport.learn.pipeline_report import PipelineReport
 from pyport.parity import FunctionReport, Octave, OctaveError, OctaveFault
 from pyport.parity.run import Run
 
-_PATIENCE = {"ex6_spam": " (most of the wait)"}
-
 
 @dataclass(frozen=True)
 class LessonRun:
@@ -96,9 +94,7 @@ def survey(
         for lesson in all_lessons():
             progress(f"Running the lesson {lesson.name}")
             lessons.append(_run_lesson(lesson, octave.using(OCTAVE_REF)))
-        pipelines = BothSides(octave, data, seed, timeout).all(
-            lambda name: progress(f"Running {name} on both sides{_PATIENCE.get(name, '')}")
-        )
+        pipelines = BothSides(octave, data, seed, timeout).all(progress)
         ours = sorted(OCTAVE_REF.glob("*.m"))
         return Survey(
             octave.version,
